@@ -1,0 +1,112 @@
+package event
+
+import (
+	"encoding/json"
+
+	"cinch/engine/form"
+)
+
+// Call asks for a tool. Every call gets exactly one Result.
+type Call struct {
+	ID     string          `json:"call_id"`
+	Tool   string          `json:"tool"`
+	Args   json.RawMessage `json:"args"`
+	Origin Origin          `json:"origin"`
+}
+
+// Origin tells who made a call.
+type Origin string
+
+const (
+	ByModel Origin = "model"
+	// ByHarness marks grounding and the loading of a chosen skill.
+	ByHarness Origin = "harness"
+	ByUser    Origin = "user"
+)
+
+// Ask holds a call until the user answers its form.
+type Ask struct {
+	Call string    `json:"call_id"`
+	Form form.Form `json:"form"`
+	// Scope is what a yes for the whole session would cover.
+	Scope string `json:"scope,omitempty"`
+}
+
+// Answer is the user's reply to the waiting form.
+type Answer struct {
+	form.Answer
+}
+
+// Start is committed after the gate and before a call has any effect.
+type Start struct {
+	Call   string `json:"call_id"`
+	Writes bool   `json:"writes,omitempty"`
+	// Approved is "once", "session" or "yes_flag" for a call that needed approval.
+	Approved string `json:"approved,omitempty"`
+}
+
+// Envelope is the shape of every tool's result.
+type Envelope struct {
+	Success      bool            `json:"success"`
+	Data         json.RawMessage `json:"data"`
+	ErrorCode    string          `json:"error_code"`
+	ErrorMessage string          `json:"error_message"`
+}
+
+// Result ends a call.
+type Result struct {
+	Call string `json:"call_id"`
+	Tool string `json:"tool"`
+	Envelope
+	// View is what the model is shown.
+	View string `json:"view"`
+	// Summary is one short line for the screen.
+	Summary string `json:"summary,omitempty"`
+	Millis  int64  `json:"duration_ms"`
+	Effects
+}
+
+// Effects are the parts of a result that outlast it.
+type Effects struct {
+	// Full is the whole output where View had to be cut. It is read as result://CALL_ID.
+	Full   string      `json:"full,omitempty"`
+	Diff   string      `json:"diff,omitempty"`
+	Seen   *Seen       `json:"seen,omitempty"`
+	Note   string      `json:"note,omitempty"`
+	Hits   []Candidate `json:"hits,omitempty"`
+	Loaded []Skill     `json:"loaded,omitempty"`
+}
+
+// Seen records that the model knows lines From to To of a file's Lines, as it was at Hash.
+type Seen struct {
+	Path  string `json:"path"`
+	Hash  string `json:"hash"`
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+	Lines int    `json:"lines"`
+}
+
+// Skill names one snapshot of a skill.
+type Skill struct {
+	Name string `json:"name"`
+	Hash string `json:"hash"`
+}
+
+// Subject is the argument that best tells a person what the call is about.
+func (c Call) Subject() string {
+	var args struct{ Command, Pattern, Glob, Path, Query, Question, Text string }
+	// Arguments of the wrong type are left out; the gate reports them.
+	_ = json.Unmarshal(c.Args, &args)
+	for _, subject := range []string{args.Command, args.Pattern, args.Glob, args.Path, args.Query, args.Question, args.Text} {
+		if subject != "" {
+			return subject
+		}
+	}
+	return ""
+}
+
+func (Call) Type() string   { return "call" }
+func (Ask) Type() string    { return "ask" }
+func (Answer) Type() string { return "answer" }
+func (Start) Type() string  { return "start" }
+func (Result) Type() string { return "result" }

@@ -1,0 +1,27 @@
+package event
+
+// Live is progress that is shown and never stored.
+type Live struct {
+	Phase Phase
+	// Text is the next piece of the answer, of the reasoning or of a command's
+	// output, according to Phase. It is empty when only the phase changed.
+	Text string
+}
+
+// Phase is what a running session is busy with.
+type Phase string
+
+const (
+	Choosing Phase = "choosing a skill"
+	Reading  Phase = "reading the prompt"
+	Thinking Phase = "thinking"
+	Writing  Phase = "writing"
+	Running  Phase = "running a tool"
+)
+
+// Observer is told of each event after its commit, and of progress in between.
+// It is called from one goroutine at a time.
+type Observer interface {
+	Event(Event)
+	Live(Live)
+}

@@ -1,0 +1,149 @@
+package event
+
+import (
+	"encoding/json"
+
+	"cinch/engine/form"
+)
+
+// Frame fixes what every later request starts with. A session has one, and
+// another after each change of model or window.
+type Frame struct {
+	Model  string     `json:"model"`
+	Window int        `json:"window"`
+	System string     `json:"system"`
+	Tools  []ToolSpec `json:"tools"`
+	// Menu names the skills that System lists.
+	Menu []MenuEntry `json:"menu,omitempty"`
+}
+
+// ToolSpec is a tool as the model is told of it.
+type ToolSpec struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// MenuEntry is one line of the skill menu.
+type MenuEntry struct {
+	Name   string `json:"name"`
+	Domain string `json:"domain"`
+	Brief  string `json:"brief"`
+}
+
+// User is a request. It starts a task.
+type User struct {
+	Text     string `json:"text"`
+	MaxSteps int    `json:"max_steps"`
+}
+
+// Resume gives a stopped task a new allowance of steps.
+type Resume struct {
+	MaxSteps int `json:"max_steps"`
+}
+
+// Hint is text that the harness adds for the model.
+type Hint struct {
+	Cause Cause  `json:"cause"`
+	Text  string `json:"text"`
+	// Menu and Changed record what a SkillsChanged hint told, so that it is told once.
+	Menu    []MenuEntry `json:"menu,omitempty"`
+	Changed []Skill     `json:"changed,omitempty"`
+}
+
+// Cause tells why a hint was added.
+type Cause string
+
+const (
+	EmptyReply    Cause = "empty_reply"
+	CutReply      Cause = "cut_reply"
+	SkillsChanged Cause = "skills_changed"
+)
+
+// Choice is the outcome of a task's skill selection step.
+type Choice struct {
+	// Skill is empty when none was chosen.
+	Skill      string      `json:"skill,omitempty"`
+	How        How         `json:"how"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+	Millis     int64       `json:"duration_ms"`
+}
+
+// How tells who made a choice.
+type How string
+
+const (
+	Named       How = "named"
+	ClearWinner How = "clear_winner"
+	NothingFits How = "nothing_fits"
+	Picked      How = "picked"
+	InvalidPick How = "invalid_pick"
+)
+
+// Candidate is a search hit. Lists of them are in rank order.
+type Candidate struct {
+	Name  string  `json:"name"`
+	Brief string  `json:"brief"`
+	Score float64 `json:"score"`
+}
+
+// Unload drops a loaded skill. Text tells the model.
+type Unload struct {
+	Skill string `json:"skill"`
+	Text  string `json:"text"`
+}
+
+// Reply is one answer of the model, and so one step. Its calls follow as Call events.
+type Reply struct {
+	Step     int    `json:"step"`
+	Text     string `json:"text"`
+	Thinking string `json:"thinking,omitempty"`
+	// Cut is set when the output cap ended the reply, and Partial when an
+	// interrupt or an error did. The model is not shown a partial reply again.
+	Cut     bool  `json:"cut,omitempty"`
+	Partial bool  `json:"partial,omitempty"`
+	Usage   Usage `json:"usage"`
+}
+
+// Usage holds the server's own counts and timings.
+type Usage struct {
+	PromptTokens  int   `json:"prompt_tokens"`
+	OutputTokens  int   `json:"output_tokens"`
+	PrefillMillis int64 `json:"prefill_ms"`
+	OutputMillis  int64 `json:"output_ms"`
+}
+
+// Notice tells the user of something degraded or skipped. The model does not see it.
+type Notice struct {
+	Text string `json:"text"`
+}
+
+// End closes a run.
+type End struct {
+	Reason Reason `json:"reason"`
+	// Text is the answer when Reason is Done, and otherwise says why the run stopped.
+	Text string     `json:"text"`
+	Form *form.Form `json:"form,omitempty"`
+}
+
+// Reason tells why a run ended.
+type Reason string
+
+const (
+	Done        Reason = "done"
+	Waiting     Reason = "waiting"
+	Handoff     Reason = "handoff"
+	StepLimit   Reason = "step_limit"
+	Interrupted Reason = "interrupted"
+	Failed      Reason = "error"
+)
+
+func (Frame) Type() string  { return "frame" }
+func (User) Type() string   { return "user" }
+func (Resume) Type() string { return "resume" }
+func (Hint) Type() string   { return "hint" }
+func (Choice) Type() string { return "choice" }
+func (Unload) Type() string { return "unload" }
+func (Reply) Type() string  { return "reply" }
+func (Notice) Type() string { return "notice" }
+func (End) Type() string    { return "end" }

@@ -1,0 +1,17 @@
+package engine
+
+import "cinch/engine/form"
+
+// Input is what the user gives a session. The zero value means: go on.
+type Input struct {
+	// Text is a new request. It declines a waiting form that Answer does not fill.
+	Text string
+	// Attachment is added to Text, and is never read as a command or a file name.
+	Attachment string
+	Answer     *form.Answer
+}
+
+// InputError refuses an input. Nothing was journalled, and a waiting form still waits.
+type InputError struct{ Reason string }
+
+func (e *InputError) Error() string { return e.Reason }

@@ -1,0 +1,72 @@
+// Package model is what the engine needs of a chat model, whatever serves it.
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"cinch/engine/event"
+)
+
+// Model is one chat model at one window size.
+type Model interface {
+	Name() string
+	// Window is the context size in tokens.
+	Window() int
+	// Chat passes each piece of the reply to stream. On an error it also returns what had arrived.
+	Chat(ctx context.Context, request Request, stream func(Delta)) (Reply, error)
+}
+
+// ErrOverflow means that the request does not fit the window.
+var ErrOverflow = errors.New("the conversation no longer fits the model's window")
+
+// Role tells who a message is from.
+type Role string
+
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role    Role   `json:"role"`
+	Content string `json:"content"`
+	Calls   []Call `json:"calls,omitempty"`
+	// CallID and Tool tell which call a Tool message answers.
+	CallID string `json:"call_id,omitempty"`
+	Tool   string `json:"tool,omitempty"`
+}
+
+// Call is a tool call. The engine gives it its ID.
+type Call struct {
+	ID   string          `json:"id,omitempty"`
+	Tool string          `json:"tool"`
+	Args json.RawMessage `json:"args"`
+}
+
+// Request is everything that the model sees for one reply.
+type Request struct {
+	Messages  []Message        `json:"messages"`
+	Tools     []event.ToolSpec `json:"tools"`
+	MaxTokens int              `json:"max_tokens"`
+	Think     bool             `json:"think,omitempty"`
+	// Format is a JSON Schema for the reply. Some servers ignore it.
+	Format json.RawMessage `json:"format,omitempty"`
+}
+
+// Delta is a piece of a streamed reply.
+type Delta struct{ Text, Thinking string }
+
+// Reply is the model's answer.
+type Reply struct {
+	Text     string
+	Thinking string
+	Calls    []Call
+	// Cut is set when the output cap or the window ended the reply.
+	Cut   bool
+	Usage event.Usage
+}
