@@ -1,0 +1,190 @@
+// Package sandbox runs commands confined to a policy, and ends every process
+// that they start.
+//
+// On Unix, commands are spawned by a helper: the program itself, executed
+// again and kept for the life of the Sandbox. It outlives a killed parent just
+// long enough to end the commands, and its start-up is paid only once. A
+// program that uses this package must therefore call Enter first.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+// Options configures a Sandbox.
+type Options struct {
+	// Unconfined sets Level None and leaves the environment as it is.
+	Unconfined bool
+	// CacheDir is writable by every command and kept between runs, for tool
+	// caches such as GOCACHE. If it is empty, caches last until Close.
+	CacheDir string
+}
+
+// Sandbox starts commands. They share a temporary folder and, if their
+// policies name the same Network, a loopback. It is safe for concurrent use.
+type Sandbox struct {
+	options Options
+
+	mu       sync.Mutex
+	closed   bool
+	probed   bool
+	level    Level
+	weakness error
+	scratch  scratch
+	launcher launcher
+}
+
+// scratch is the folder that holds a Sandbox's own files.
+type scratch string
+
+func (s scratch) temp() string { return filepath.Join(string(s), "tmp") }
+
+// mask is an empty file that nobody may open, to cover hidden ones.
+func (s scratch) mask() string { return filepath.Join(string(s), "mask") }
+
+func (s scratch) remove() error {
+	// Tools leave read-only folders, which cannot be emptied as they are.
+	if root, err := os.OpenRoot(string(s)); err == nil {
+		defer root.Close()
+		_ = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, _ error) error {
+			if entry != nil && entry.IsDir() {
+				_ = root.Chmod(path, 0o700)
+			}
+			return nil
+		})
+	}
+	return os.RemoveAll(string(s))
+}
+
+// request is one command, as the launcher and its helper need it.
+type request struct {
+	Argv, Env []string
+	Dir       string
+	Policy    Policy
+}
+
+// New returns a Sandbox. It does no work until it is used.
+func New(o Options) *Sandbox { return &Sandbox{options: o} }
+
+// Level is what can be enforced here. The first call finds out by trying.
+func (s *Sandbox) Level() Level {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_ = s.prepare() // Start reports it.
+	return s.level
+}
+
+// Weakness says why Level is below the platform's best, or is nil.
+func (s *Sandbox) Weakness() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return errors.Join(s.prepare(), s.weakness)
+}
+
+func (s *Sandbox) prepare() error {
+	if s.closed {
+		return errors.New("the sandbox is closed")
+	}
+	if s.scratch == "" {
+		folder, err := os.MkdirTemp("", "cinch-")
+		if err != nil {
+			return fmt.Errorf("make temporary folder: %w", err)
+		}
+		made := scratch(resolve(folder))
+		if err := errors.Join(os.Mkdir(made.temp(), 0o700), os.WriteFile(made.mask(), nil, 0)); err != nil {
+			return errors.Join(fmt.Errorf("make temporary folder: %w", err), made.remove())
+		}
+		s.scratch = made
+	}
+	if !s.probed && !s.options.Unconfined {
+		s.level, s.weakness = s.launcher.probe(s.scratch)
+	}
+	s.probed = true
+	return nil
+}
+
+// Start runs c under p. Every process that the command starts is killed when
+// ctx ends, and also when the command itself exits.
+func (s *Sandbox) Start(ctx context.Context, p Policy, c Command) (*Process, error) {
+	if len(c.Argv) == 0 {
+		return nil, errors.New("start command: no program given")
+	}
+	process, err := s.start(ctx, p, c)
+	if err != nil {
+		return nil, fmt.Errorf("start %s: %w", c.Argv[0], err)
+	}
+	return process, nil
+}
+
+func (s *Sandbox) start(ctx context.Context, p Policy, c Command) (*Process, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := s.prepare(); err != nil {
+		return nil, err
+	}
+	r, err := s.request(p, c)
+	if err != nil {
+		return nil, err
+	}
+	return startProcess(ctx, c, func(streams [3]*os.File) (tree, error) {
+		return s.launcher.launch(s.level, s.scratch, r, streams)
+	})
+}
+
+func (s *Sandbox) request(p Policy, c Command) (request, error) {
+	dir, err := filepath.Abs(c.Dir)
+	if err != nil {
+		return request{}, err
+	}
+	env := os.Environ()
+	if !s.options.Unconfined {
+		temp := s.scratch.temp()
+		if s.level == Namespaces {
+			temp = "/tmp"
+		} else {
+			p.Writable = append(slices.Clone(p.Writable), temp)
+		}
+		cache := filepath.Join(temp, ".cache")
+		if s.options.CacheDir != "" {
+			if cache, err = filepath.Abs(s.options.CacheDir); err != nil {
+				return request{}, err
+			}
+			if err := os.MkdirAll(cache, 0o700); err != nil {
+				return request{}, fmt.Errorf("make cache folder: %w", err)
+			}
+			cache = resolve(cache)
+			p.Writable = append(slices.Clone(p.Writable), cache)
+		}
+		env = scrubbedEnv(p, temp, cache)
+	}
+	dir = resolve(dir)
+	// Environ keeps the last value of each name.
+	env = (&exec.Cmd{Env: slices.Concat(env, []string{"PWD=" + dir}, c.Env)}).Environ()
+	return request{Argv: c.Argv, Env: env, Dir: dir, Policy: p}, nil
+}
+
+// Close kills every command and removes the temporary folder.
+func (s *Sandbox) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.launcher.close()
+	if s.scratch == "" {
+		return nil
+	}
+	if err := s.scratch.remove(); err != nil {
+		return fmt.Errorf("close sandbox: %w", err)
+	}
+	return nil
+}
