@@ -1,0 +1,85 @@
+package panel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
+	"cinch/ui/internal/plain"
+	"cinch/ui/tui/internal/text"
+)
+
+const (
+	labelWidth  = 8
+	figureWidth = 14
+	goalLines   = 2
+)
+
+// state shows the goal, the budgets, the loaded skills and the model's notes.
+type state struct{ Board }
+
+func (state) title() string { return "State" }
+
+func (p state) note() string {
+	if p.State.Rate == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.1f tok/s", p.State.Rate)
+}
+
+func (p state) brief(int) string {
+	s := p.State
+	return fmt.Sprintf("%s %d/%d  %s %d%%", p.Muted.Render("step"), s.Step, s.MaxSteps, p.Muted.Render("ctx"), s.Context*100/max(s.Window, 1))
+}
+
+func (p state) lines(width, height int) []string {
+	s, room := p.State, width-labelWidth
+	goal := []string{p.Muted.Render("none yet")}
+	if s.Goal != "" {
+		goal = text.Wrap(plain.Line(s.Goal, room*(goalLines+1)), room)
+	}
+	if len(goal) > goalLines {
+		goal = append(goal[:goalLines-1], text.Cut(strings.Join(goal[goalLines-1:], " "), room))
+	}
+	var loaded, notes []string
+	if len(s.Loaded) > 0 {
+		loaded = text.Paint(p.Skill, text.Wrap(strings.Join(s.Loaded, ", "), room))
+	}
+	for _, note := range slices.Backward(s.Notes) {
+		notes = append(notes, text.Hang("• ", "  ", text.Wrap(note.Text, room-2))...)
+	}
+	return p.clip(slices.Concat(
+		p.labelled("Goal", goal...),
+		p.labelled("Step", p.gauge(s.Step, s.MaxSteps, fmt.Sprintf("%d of %d", s.Step, s.MaxSteps), room)),
+		p.labelled("Context", p.gauge(s.Context, s.Window, tokens(s.Context)+" of "+tokens(s.Window), room)),
+		p.labelled("Loaded", loaded...),
+		p.labelled("Notes", notes...),
+	), height)
+}
+
+func (p state) labelled(label string, lines ...string) []string {
+	return text.Hang(p.Muted.Render(text.Fit(label, labelWidth)), strings.Repeat(" ", labelWidth), lines)
+}
+
+func (p state) gauge(part, whole int, figure string, width int) string {
+	return text.Spread(p.Meter(p.pressure(part, whole), part, whole, width-figureWidth-1), figure, width)
+}
+
+func (p state) pressure(part, whole int) lipgloss.Style {
+	if part*5 >= whole*4 {
+		return p.Warn
+	}
+	return p.Accent
+}
+
+func tokens(n int) string {
+	switch {
+	case n < 1000:
+		return fmt.Sprint(n)
+	case n < 100_000:
+		return fmt.Sprintf("%.1fk", float64(n)/1000)
+	}
+	return fmt.Sprintf("%dk", n/1000)
+}

@@ -1,0 +1,137 @@
+// Package task folds a session's events into what the screen shows of it.
+package task
+
+import (
+	"cmp"
+	"slices"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+)
+
+// Note is something that the model wrote down. One that is not Kept ends with its task.
+type Note struct {
+	Text string
+	Kept bool
+}
+
+// State is the session as of its last event. Goal, Steps, Choice and Hits are the current task's.
+type State struct {
+	Goal           string
+	Step, MaxSteps int
+	Steps          []*Step
+	Choice         *event.Choice
+	// ChoiceAt counts the steps that came before Choice.
+	ChoiceAt int
+	Hits     []event.Candidate
+	Notes    []Note
+	Loaded   []string
+	// Context of Window tokens were used by the last reply, written at Rate tokens a second.
+	Context, Window int
+	Rate            float64
+	// Ended is why the last run ended. It is empty during a run, and after a crash.
+	Ended  event.Reason
+	Answer string
+	Events int
+}
+
+// Apply takes in the next event.
+func (s *State) Apply(e event.Event) {
+	s.Events++
+	switch body := e.Body.(type) {
+	case event.User:
+		s.Goal, s.Step, s.MaxSteps, s.Ended = body.Text, 0, cmp.Or(body.MaxSteps, s.MaxSteps), ""
+		s.Steps, s.Choice, s.Hits = nil, nil, nil
+		s.Notes = slices.DeleteFunc(s.Notes, func(n Note) bool { return !n.Kept })
+	case event.Resume:
+		s.MaxSteps, s.Ended = s.Step+body.MaxSteps, ""
+	case event.Choice:
+		s.Choice, s.ChoiceAt, s.Hits = &body, len(s.Steps), body.Candidates
+	case event.Unload:
+		s.Loaded = slices.DeleteFunc(s.Loaded, func(name string) bool { return name == body.Skill })
+	case event.Reply:
+		s.reply(body)
+	case event.Call:
+		s.Steps = append(s.Steps, &Step{Call: body, Subject: body.Subject()})
+	case event.Ask:
+		if step := s.Find(body.Call); step != nil {
+			step.Form, step.Answer = &body.Form, nil
+		}
+	case event.Answer:
+		s.Ended = ""
+		if step := s.Held(); step != nil {
+			step.Answer = &body.Answer
+		}
+	case event.Start:
+		if step := s.Find(body.Call); step != nil {
+			step.Started = e.Time
+		}
+	case event.Result:
+		s.result(body)
+	case event.End:
+		s.Ended = body.Reason
+	}
+}
+
+func (s *State) reply(reply event.Reply) {
+	s.Step, s.Ended = max(s.Step, reply.Step), ""
+	if reply.Text != "" && !reply.Partial {
+		s.Answer = reply.Text
+	}
+	if used := reply.Usage.PromptTokens + reply.Usage.OutputTokens; used > 0 {
+		s.Context = used
+	}
+	if reply.Usage.OutputMillis > 0 {
+		s.Rate = float64(reply.Usage.OutputTokens) * 1000 / float64(reply.Usage.OutputMillis)
+	}
+}
+
+func (s *State) result(result event.Result) {
+	step := s.Find(result.Call)
+	if step == nil {
+		return
+	}
+	step.Result = &result
+	if result.Note != "" {
+		s.Notes = append(s.Notes, Note{result.Note, step.keepsNote()})
+	}
+	if len(result.Hits) > 0 {
+		s.Hits = result.Hits
+	}
+	for _, skill := range result.Loaded {
+		if !slices.Contains(s.Loaded, skill.Name) {
+			s.Loaded = append(s.Loaded, skill.Name)
+		}
+	}
+}
+
+// Find returns the current task's step for a call id, or nil.
+func (s *State) Find(call string) *Step {
+	return s.last(func(step *Step) bool { return step.Call.ID == call })
+}
+
+// Held returns the step that waits for an answer, or nil.
+func (s *State) Held() *Step { return s.last((*Step).Waiting) }
+
+// Active returns the step that is running, or nil.
+func (s *State) Active() *Step { return s.last((*Step).Running) }
+
+func (s *State) last(match func(*Step) bool) *Step {
+	for _, step := range slices.Backward(s.Steps) {
+		if match(step) {
+			return step
+		}
+	}
+	return nil
+}
+
+// Form returns the form that waits, or nil.
+func (s *State) Form() *form.Form {
+	if step := s.Held(); step != nil {
+		return step.Form
+	}
+	return nil
+}
+
+// Unfinished reports whether there is a task to go on with.
+func (s *State) Unfinished() bool { return s.Goal != "" && s.Ended != event.Done }

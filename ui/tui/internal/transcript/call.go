@@ -1,0 +1,114 @@
+package transcript
+
+import (
+	"cmp"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+	"cinch/ui/internal/plain"
+	"cinch/ui/tui/internal/task"
+	"cinch/ui/tui/internal/text"
+)
+
+const (
+	liveOutputBytes   = 4 << 10
+	liveOutputLines   = 6
+	foldedOutputLines = 3
+	foldedDiffLines   = 12
+	bodyIndent        = 4
+)
+
+type callCell struct {
+	step *task.Step
+	// output is the end of what the command printed while it ran.
+	output string
+}
+
+func (c *callCell) stream(piece string) {
+	c.output += piece
+	if extra := len(c.output) - liveOutputBytes; extra > 0 {
+		c.output = strings.ToValidUTF8(c.output[extra:], "")
+	}
+}
+
+func (c *callCell) render(l look) []string {
+	step, width := c.step, l.width-bodyIndent
+	if step.Call.Origin != event.ByModel && !l.unfolded && step.Result != nil && step.Result.Success {
+		return c.grounding(l)
+	}
+	head := step.Mark(l.Theme) + " " + l.Strong.Render(plain.Line(step.Call.Tool, width)) + " "
+	subject := []string{plain.Line(step.Subject, l.width-text.Width(head))}
+	if l.unfolded {
+		subject = text.Verbatim(step.Subject, l.width-text.Width(head))
+	}
+	bar := l.Line.Render("  │ ")
+	lines := text.Hang(head, strings.Repeat(" ", text.Width(head)), subject)
+	lines = append(lines, text.Hang(bar, bar, c.body(l, width))...)
+	return append(lines, text.Hang(l.Line.Render("  ╰ "), "    ", c.outcome(l, width))...)
+}
+
+// grounding is the quiet form of a call that the harness made.
+func (c *callCell) grounding(l look) []string {
+	result := c.step.Result
+	if len(result.Loaded) > 0 {
+		var lines []string
+		for _, skill := range result.Loaded {
+			lines = append(lines, l.Skill.Render("◆ Loaded ")+l.Skill.Bold(true).Render(plain.Line(skill.Name, l.width-9)))
+		}
+		return lines
+	}
+	line := c.step.Call.Tool + " " + c.step.Subject
+	if result.Summary != "" {
+		line += " · " + result.Summary
+	}
+	return []string{l.Muted.Render("· " + plain.Line(line, l.width-2))}
+}
+
+func (c *callCell) body(l look, width int) []string {
+	result := c.step.Result
+	switch {
+	case result == nil && c.output != "":
+		return text.Paint(l.Muted, tail(text.Verbatim(c.output, width), liveOutputLines))
+	case result == nil:
+		return nil
+	case result.Diff != "":
+		return l.fold(l.Diff(result.Diff, width), foldedDiffLines)
+	case l.unfolded && result.View != "":
+		return text.Paint(l.Muted, text.Verbatim(cmp.Or(result.Full, result.View), width))
+	case c.step.Call.Tool == "shell" && result.Success && result.View != "":
+		return text.Paint(l.Muted, l.fold(text.Verbatim(result.View, width), foldedOutputLines))
+	}
+	return nil
+}
+
+func (c *callCell) outcome(l look, width int) []string {
+	step, result := c.step, c.step.Result
+	switch {
+	case step.Waiting() && step.Form.Kind == form.Approval:
+		return []string{l.Warn.Render("needs your approval")}
+	case step.Waiting():
+		return []string{l.Warn.Render("needs your answer")}
+	case result == nil:
+		return nil
+	case !result.Success:
+		message := cmp.Or(result.ErrorMessage, result.Summary, result.ErrorCode)
+		return l.fold(text.Paint(l.Bad, text.Wrap(message, width)), foldedOutputLines)
+	case step.Answer != nil && step.Form.Kind == form.Question && !step.Answer.Declined:
+		return answers(l, *step.Form, *step.Answer, width)
+	}
+	took := " · " + text.Duration(step.Took())
+	return []string{l.Muted.Render(plain.Line(cmp.Or(result.Summary, "done"), width-text.Width(took)) + took)}
+}
+
+func answers(l look, f form.Form, answer form.Answer, width int) []string {
+	var lines []string
+	for _, field := range f.Fields {
+		line := task.Value(answer.Values[field.Name])
+		if len(f.Fields) > 1 {
+			line = cmp.Or(field.Label, field.Name) + " → " + line
+		}
+		lines = append(lines, text.Paint(l.Accent, text.Wrap(line, width))...)
+	}
+	return lines
+}

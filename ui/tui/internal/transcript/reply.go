@@ -1,0 +1,47 @@
+package transcript
+
+import (
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/ui/tui/internal/markdown"
+	"cinch/ui/tui/internal/text"
+)
+
+const liveThinkingLines = 3
+
+type replyCell struct {
+	event.Reply
+	// stream is set while the reply is being written.
+	stream *markdown.Stream
+}
+
+func (c *replyCell) render(l look) []string {
+	lines := c.thinking(l)
+	switch {
+	case strings.TrimSpace(c.Text) == "":
+	case c.stream != nil:
+		lines = append(lines, c.stream.Render(l.markdown, c.Text)...)
+	default:
+		lines = append(lines, l.markdown.Render(c.Text)...)
+	}
+	if c.Cut {
+		lines = append(lines, l.Warn.Render("… cut off at the output limit"))
+	}
+	return text.Hang("  ", "  ", lines)
+}
+
+func (c *replyCell) thinking(l look) []string {
+	if strings.TrimSpace(c.Thinking) == "" {
+		return nil
+	}
+	ink := l.Muted.Italic(true)
+	lines := text.Wrap(c.Thinking, l.width-2)
+	switch {
+	case l.unfolded:
+		return text.Paint(ink, lines)
+	case c.stream != nil && c.Text == "":
+		return text.Paint(ink, tail(lines, liveThinkingLines))
+	}
+	return []string{ink.Render("Thought for " + text.Count(len(lines), "line") + " (ctrl+o)")}
+}

@@ -1,0 +1,156 @@
+// Package transcript shows the conversation as a scrollable list of cells.
+package transcript
+
+import (
+	"cinch/engine/event"
+	"cinch/ui/tui/internal/markdown"
+	"cinch/ui/tui/internal/task"
+	"cinch/ui/tui/internal/theme"
+)
+
+// look is all that a cell's lines depend on, besides the cell.
+type look struct {
+	*theme.Theme
+	markdown *markdown.Renderer
+	width    int
+	unfolded bool
+}
+
+type cell interface{ render(look) []string }
+
+// entry caches the lines of a cell, with the gap above it.
+type entry struct {
+	cell cell
+	// tight entries follow each other with no gap.
+	tight bool
+	look  look
+	lines []string
+}
+
+func (e *entry) changed() { e.look = look{} }
+
+// Transcript renders only the cells that are on screen.
+type Transcript struct {
+	state   *task.State
+	look    look
+	dark    bool
+	height  int
+	entries []*entry
+	// calls holds the entries of calls that have no result yet.
+	calls map[string]*entry
+	// streaming is the reply that is being written.
+	streaming *entry
+	// top is the first line on screen. It is nil while the view follows the end.
+	top *position
+}
+
+// New makes an empty transcript. Each event must reach state before it reaches Apply.
+func New(t *theme.Theme, state *task.State) *Transcript {
+	return &Transcript{state: state, look: look{Theme: t}, calls: map[string]*entry{}}
+}
+
+// Resize sets the size of the view, and picks up a change of theme.
+func (t *Transcript) Resize(width, height int) {
+	t.height = height
+	if width != t.look.width || t.dark != t.look.Dark {
+		t.look.width, t.dark = width, t.look.Dark
+		t.look.markdown = markdown.New(t.look.Theme, max(width-2, 1))
+	}
+}
+
+// ToggleFold shows or hides tool output and reasoning.
+func (t *Transcript) ToggleFold() { t.look.unfolded = !t.look.unfolded }
+
+// Apply takes in the next event.
+func (t *Transcript) Apply(e event.Event) {
+	switch body := e.Body.(type) {
+	case event.User:
+		t.add(userCell(body.Text), false)
+	case event.Choice:
+		t.add(choiceCell(body), true)
+	case event.Unload:
+		t.add(noticeCell{quiet, "Unloaded " + body.Skill}, true)
+	case event.Hint:
+		t.add(hintCell(body.Cause), true)
+	case event.Notice:
+		t.Warn(body.Text)
+	case event.Reply:
+		t.finishReply(body)
+	case event.Call:
+		t.calls[body.ID] = t.add(&callCell{step: t.state.Find(body.ID)}, body.Origin != event.ByModel)
+	case event.End:
+		t.streaming = nil
+		if notice, ok := endCell(body); ok {
+			t.add(notice, false)
+		}
+	case event.Ask, event.Answer, event.Start, event.Result:
+		for id, call := range t.calls {
+			call.changed()
+			if call.cell.(*callCell).step.Result != nil {
+				delete(t.calls, id)
+			}
+		}
+	}
+}
+
+// Live takes in the next piece of a reply or of a command's output.
+func (t *Transcript) Live(live event.Live) {
+	if live.Text == "" {
+		return
+	}
+	switch live.Phase {
+	case event.Running:
+		if step := t.state.Active(); step != nil {
+			call := t.calls[step.Call.ID]
+			call.cell.(*callCell).stream(live.Text)
+			call.changed()
+		}
+	case event.Thinking:
+		t.reply().Thinking += live.Text
+	case event.Writing:
+		t.reply().Text += live.Text
+	}
+}
+
+// reply returns the reply that is being written, for a change.
+func (t *Transcript) reply() *replyCell {
+	if t.streaming == nil {
+		t.streaming = t.add(&replyCell{stream: &markdown.Stream{}}, false)
+	}
+	t.streaming.changed()
+	return t.streaming.cell.(*replyCell)
+}
+
+func (t *Transcript) finishReply(reply event.Reply) {
+	*t.reply() = replyCell{Reply: reply}
+	t.streaming = nil
+}
+
+// Warn adds a notice of something degraded or refused.
+func (t *Transcript) Warn(message string) { t.add(noticeCell{warning, message}, true) }
+
+// Fail adds an error.
+func (t *Transcript) Fail(message string) { t.add(noticeCell{failure, message}, false) }
+
+// Welcome adds the opening screen.
+func (t *Transcript) Welcome(workspace string) { t.add(welcomeCell(workspace), false) }
+
+// Help adds a table of names and their meanings.
+func (t *Transcript) Help(title string, rows [][2]string) { t.add(helpCell{title, rows}, false) }
+
+func (t *Transcript) add(c cell, tight bool) *entry {
+	e := &entry{cell: c, tight: tight}
+	t.entries = append(t.entries, e)
+	return e
+}
+
+func (t *Transcript) lines(index int) []string {
+	e := t.entries[index]
+	if e.look != t.look {
+		e.look, e.lines = t.look, e.cell.render(t.look)
+		if len(e.lines) > 0 && (index == 0 || !e.tight || !t.entries[index-1].tight) {
+			e.lines = append([]string{""}, e.lines...)
+		}
+	}
+	return e.lines
+}
