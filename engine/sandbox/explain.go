@@ -94,6 +94,10 @@ func explainNetwork(p Policy, output string) (Refusal, bool) {
 	local := regexp.MustCompile(`(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])(?::\d+)?`)
 	remote := regexp.MustCompile(`(?:://(?:[^/@\s]*@)?|host[:=] ?'?|lookup |EAI_AGAIN |ENOTFOUND |tcp )([\w-]+(?:\.[\w-]+)+)`)
 	for line := range strings.Lines(output) {
+		// Landlock's loopback lets a command connect, but not serve.
+		if p.Network == Loopback && mentions(line, "bind: permission denied", "listen eacces") {
+			return Refusal{Kind: RefusedNetwork}, true
+		}
 		unresolved := mentions(line, "could not resolve", "unable to resolve", "name resolution", "eai_again",
 			"enotfound", "name or service not known", "nodename nor servname", ": lookup ")
 		unreachable := mentions(line, "network is unreachable", "enetunreach", "network is down", "enetdown")
