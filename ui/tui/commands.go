@@ -13,6 +13,7 @@ import (
 const (
 	unloadPrefix = "/unload "
 	skillPrefix  = "/skill:"
+	quitAlias    = "/exit"
 )
 
 type command struct {
@@ -28,7 +29,7 @@ func commands() []command {
 		{"/continue", "Go on with an unfinished task", (*model).goOn},
 		{"/unload", "Drop a loaded skill", nil},
 		{"/quit", "Leave cinch", quit},
-		{"/exit", "Leave cinch", quit},
+		{quitAlias, "Leave cinch", quit},
 	}
 }
 
@@ -50,7 +51,7 @@ func (m *model) send(request string) tea.Cmd {
 func (m *model) help() tea.Cmd {
 	rows := [][2]string{{"/NAME request", "Load a skill and run the request"}}
 	for _, c := range commands() {
-		if c.name != "/exit" {
+		if c.name != quitAlias {
 			rows = append(rows, [2]string{c.name, c.about})
 		}
 	}
@@ -102,7 +103,9 @@ func (m *model) candidates(draft string) []composer.Suggestion {
 	}
 	taken, briefs := map[string]bool{}, map[string]string{}
 	for _, c := range commands() {
-		all = append(all, composer.Suggestion{Text: c.name, About: c.about})
+		if c.name != quitAlias || draft != "/" {
+			all = append(all, composer.Suggestion{Text: c.name, About: c.about})
+		}
 		taken[c.name] = true
 	}
 	for _, entry := range m.library.Menu {

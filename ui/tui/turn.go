@@ -49,6 +49,9 @@ func (m *model) progress(msg progressMsg) tea.Cmd {
 		m.transcript.Warn(refusal.Reason)
 		m.dialog = m.submitted
 		m.giveBack(job.input.Text)
+	case errors.Is(job.err, context.Canceled):
+		m.giveBack(job.input.Text)
+		m.offer()
 	case job.err != nil:
 		m.transcript.Fail("Error: " + job.err.Error())
 		m.giveBack(job.input.Text)

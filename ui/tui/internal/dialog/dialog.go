@@ -102,7 +102,7 @@ func (d *Dialog) Keys() []string {
 	case d.page().followUp:
 		return append(keys, "esc", "back")
 	case len(d.pages) > 1:
-		keys = append(keys, "shift+tab", "back")
+		keys = append([]string{"shift+tab", "back"}, keys...)
 	}
 	return append(keys, "esc", d.escape)
 }

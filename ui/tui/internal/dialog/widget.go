@@ -37,7 +37,7 @@ func pick(t *theme.Theme, labels []string, choice *int) widget {
 func tick(t *theme.Theme, labels []string, ticked *[]int) widget {
 	list := options(labels)
 	field := huh.NewMultiSelect[int]().Value(ticked).Options(list...)
-	return widget{field: ready(t, field), labels: labels, options: list, keys: []string{"space", "tick", "enter", "confirm"}}
+	return widget{field: ready(t, field), labels: labels, options: list, keys: []string{"enter", "confirm", "space", "tick"}}
 }
 
 func line(t *theme.Theme, placeholder string, value *string) widget {

@@ -20,7 +20,7 @@ type Renderer struct {
 // New makes a Renderer.
 func New(t *theme.Theme, width int) *Renderer {
 	// These options cannot fail.
-	renderer, _ := glamour.NewTermRenderer(glamour.WithStyles(style(t)), glamour.WithWordWrap(width),
+	renderer, _ := glamour.NewTermRenderer(glamour.WithStyles(style(t)), glamour.WithWordWrap(max(width-hangRoom, 1)),
 		glamour.WithPreservedNewLines(), glamour.WithInlineTableLinks(true))
 	return &Renderer{renderer, width}
 }
@@ -32,7 +32,7 @@ func (r *Renderer) Render(source string) []string {
 		return text.Wrap(source, r.width)
 	}
 	var lines []string
-	for line := range strings.SplitSeq(onlyStyles(rendered), "\n") {
+	for _, line := range hangItems(strings.Split(onlyStyles(rendered), "\n"), r.width-hangRoom) {
 		width := text.Width(strings.TrimRight(ansi.Strip(line), " "))
 		switch {
 		case width > 0:

@@ -9,7 +9,11 @@ import (
 	"cinch/ui/tui/internal/text"
 )
 
-const shownHits = 5
+const (
+	shownHits = 5
+	// briefsFrom is the width below which a brief would be too short to read.
+	briefsFrom = 40
+)
 
 // skills shows what is loaded, the last search's hits, and the menu.
 type skills struct{ Board }
@@ -54,12 +58,13 @@ func (p skills) lines(width, height int) []string {
 }
 
 func (p skills) menu(width int) []string {
-	var lines []string
-	for i, entry := range p.Library.Menu {
-		if i == 0 || entry.Domain != p.Library.Menu[i-1].Domain {
-			lines = append(lines, p.heading(strings.TrimSuffix("Menu · "+entry.Domain, " · "), width))
-		}
-		lines = append(lines, p.entry("◇", entry.Name, entry.Brief, width))
+	if len(p.Library.Menu) == 0 {
+		return nil
+	}
+	lines := []string{p.heading("Menu", width)}
+	for _, entry := range p.Library.Menu {
+		domain := p.Muted.Render(plain.Line(entry.Domain, width/4))
+		lines = append(lines, text.Spread(p.entry("◇", entry.Name, entry.Brief, width-text.Width(domain)-2), domain, width))
 	}
 	return lines
 }
@@ -75,7 +80,7 @@ func (p skills) entry(mark, name, brief string, width int) string {
 		ink = p.Skill
 	}
 	line := p.Muted.Render(mark) + " " + ink.Render(plain.Line(name, width-2))
-	if room := width - text.Width(line) - 2; room >= 8 {
+	if room := width - text.Width(line) - 2; width >= briefsFrom && room > 0 {
 		line += "  " + p.Muted.Render(plain.Line(brief, room))
 	}
 	return line

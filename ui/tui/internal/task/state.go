@@ -33,6 +33,8 @@ type State struct {
 	Ended  event.Reason
 	Answer string
 	Events int
+	// unloading is set after an Unload, whose End says nothing of the task.
+	unloading bool
 }
 
 // Apply takes in the next event.
@@ -44,7 +46,7 @@ func (s *State) Apply(e event.Event) {
 		s.Steps, s.Choice, s.Hits = nil, nil, nil
 		s.Notes = slices.DeleteFunc(s.Notes, func(n Note) bool { return !n.Kept })
 	case event.Resume:
-		s.MaxSteps, s.Ended = s.Step+body.MaxSteps, ""
+		s.Step, s.MaxSteps, s.Ended = 0, body.MaxSteps, ""
 	case event.Choice:
 		s.Choice, s.ChoiceAt, s.Hits = &body, len(s.Steps), body.Candidates
 	case event.Unload:
@@ -69,8 +71,11 @@ func (s *State) Apply(e event.Event) {
 	case event.Result:
 		s.result(body)
 	case event.End:
-		s.Ended = body.Reason
+		if !s.unloading {
+			s.Ended = body.Reason
+		}
 	}
+	_, s.unloading = e.Body.(event.Unload)
 }
 
 func (s *State) reply(reply event.Reply) {

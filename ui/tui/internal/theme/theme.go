@@ -23,9 +23,9 @@ type Theme struct {
 
 // New makes the theme for a dark or a light background.
 func New(dark bool) *Theme {
-	p := Palette{Accent: "#1f5fd0", Skill: "#7a3fc8", Good: "#1a7f37", Warn: "#9a6700", Bad: "#cf222e", Muted: "#5f6673", Line: "#b4bac4"}
+	p := Palette{Accent: "#1f5fd0", Skill: "#7a3fc8", Good: "#1a7f37", Warn: "#9a6700", Bad: "#cf222e", Muted: "#666666", Line: "#b8b8b8"}
 	if dark {
-		p = Palette{Accent: "#82aaff", Skill: "#c8a2ff", Good: "#7fd18b", Warn: "#f0c674", Bad: "#ff8484", Muted: "#969cab", Line: "#4c5263"}
+		p = Palette{Accent: "#82aaff", Skill: "#c8a2ff", Good: "#7fd18b", Warn: "#f0c674", Bad: "#ff8484", Muted: "#9c9c9c", Line: "#505050"}
 	}
 	ink := func(hex string) lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Color(hex)) }
 	return &Theme{

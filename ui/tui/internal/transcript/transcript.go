@@ -65,6 +65,7 @@ func (t *Transcript) ToggleFold() { t.look.unfolded = !t.look.unfolded }
 func (t *Transcript) Apply(e event.Event) {
 	switch body := e.Body.(type) {
 	case event.User:
+		t.dropWelcome()
 		t.add(userCell(body.Text), false)
 	case event.Choice:
 		t.add(choiceCell(body), true)
@@ -132,11 +133,20 @@ func (t *Transcript) Warn(message string) { t.add(noticeCell{warning, message}, 
 // Fail adds an error.
 func (t *Transcript) Fail(message string) { t.add(noticeCell{failure, message}, false) }
 
-// Welcome adds the opening screen.
+// Welcome adds the opening screen, which the first request removes.
 func (t *Transcript) Welcome(workspace string) { t.add(welcomeCell(workspace), false) }
 
 // Help adds a table of names and their meanings.
 func (t *Transcript) Help(title string, rows [][2]string) { t.add(helpCell{title, rows}, false) }
+
+func (t *Transcript) dropWelcome() {
+	if len(t.entries) == 0 {
+		return
+	}
+	if _, shown := t.entries[0].cell.(welcomeCell); shown {
+		t.entries, t.top = t.entries[1:], nil
+	}
+}
 
 func (t *Transcript) add(c cell, tight bool) *entry {
 	e := &entry{cell: c, tight: tight}
