@@ -48,7 +48,7 @@ type helper struct {
 type child struct {
 	pid     int
 	exit    chan int
-	mark    string   // what its descendants are known by
+	mark    string   //nolint:unused,nolintlint // On Linux only: what its descendants are known by.
 	cleanup []func() // run once all of them are dead
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -56,7 +57,7 @@ func hostGrants(r rules) []grant {
 	read = func(path string) {
 		switch {
 		case slices.Contains(closed, path):
-		case slices.ContainsFunc(closed, func(other string) bool { return below(other, path) }):
+		case slices.ContainsFunc(closed, func(other string) bool { return strings.HasPrefix(other, strings.TrimSuffix(path, "/")+"/") }):
 			entries, _ := os.ReadDir(path) // What cannot be listed is not granted.
 			for _, entry := range entries {
 				read(filepath.Join(path, entry.Name()))

@@ -129,3 +129,13 @@ func (r *rig) explains(script string, want Refusal) {
 		r.Errorf("Explain(%q) = %+v, want %+v", output, got, want)
 	}
 }
+
+func write(t testing.TB, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}

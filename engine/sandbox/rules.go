@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 )
 
 type access int
@@ -100,11 +99,6 @@ func resolve(path string) string {
 		return path
 	}
 	return filepath.Join(resolve(parent), filepath.Base(path))
-}
-
-func below(path, folder string) bool {
-	const separator = string(filepath.Separator)
-	return path != folder && strings.HasPrefix(path, strings.TrimSuffix(folder, separator)+separator)
 }
 
 func exists(path string) bool {

@@ -75,3 +75,10 @@ func TestSeatbeltProfile(t *testing.T) {
 		}
 	}
 }
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
