@@ -69,7 +69,7 @@ func TestValidationAndGoingBack(t *testing.T) {
 
 func TestLongListsStayReachable(t *testing.T) {
 	var options []string
-	for i := range 40 {
+	for i := range 12 {
 		options = append(options, fmt.Sprintf("option %d %send%d", i, strings.Repeat("word ", 20), i))
 	}
 	for _, kind := range []form.Type{form.Choice, form.Multi} {

@@ -64,9 +64,23 @@ func ready(t *theme.Theme, field huh.Field) huh.Field {
 	keys.Text.Editor.SetEnabled(false)
 	// In huh, End moves a select's cursor and leaves its value behind.
 	keys.Select.GotoBottom.SetEnabled(false)
-	field = field.WithKeyMap(keys).WithTheme(huh.ThemeFunc(func(bool) *huh.Styles { return styles(t) }))
+	field = field.WithKeyMap(keys).WithTheme(&look{theme: t})
 	field.Focus()
 	return field
+}
+
+// look keeps huh's styles, which it asks for at every option of every frame.
+type look struct {
+	theme  *theme.Theme
+	dark   bool
+	styles *huh.Styles
+}
+
+func (l *look) Theme(bool) *huh.Styles {
+	if l.styles == nil || l.dark != l.theme.Dark {
+		l.styles, l.dark = styles(l.theme), l.theme.Dark
+	}
+	return l.styles
 }
 
 func styles(t *theme.Theme) *huh.Styles {

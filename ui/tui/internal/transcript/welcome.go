@@ -12,7 +12,7 @@ func (c welcomeCell) render(l look) []string {
 	logo, beside := l.Accent.Bold(true), l.width-22
 	lines := []string{
 		logo.Render("    ▀         █   "),
-		logo.Render("█▀▀ █ █▀█ █▀▀ █▀█ ") + "  " + plain.Line("cinch, a local agent with skills", beside),
+		logo.Render("█▀▀ █ █▀█ █▀▀ █▀█ ") + "  " + plain.Line("A local agent with skills", beside),
 		logo.Render("▀▀▀ ▀ ▀ ▀ ▀▀▀ ▀ ▀ ") + "  " + l.Muted.Render(plain.Line(string(c), beside)),
 		"",
 		l.Strong.Render("Things to try"),
