@@ -152,6 +152,7 @@ func TestRoomIsCheckedBeforeTheQuestion(t *testing.T) {
 	w.machine = mockMachine{50, 16e9, 16e9}
 	w.fails(Options{Model: hubModel}, "disk space")
 	w.fails(Options{Model: "unsized:1", EmbedModel: "none"}, "disk space")
+	w = newWorld(t)
 	w.machine = mockMachine{1e11, 16e9, 4e9}
 	w.succeeds(Options{Context: 8192}, defaultModel, minilm, 1)
 	contains(t, w.guide.questions, "lower --context")
