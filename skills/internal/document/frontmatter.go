@@ -1,0 +1,132 @@
+package document
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+const maxFrontmatter = 64 << 10
+
+// frontmatter is the head of a file. Its keys are in lower case.
+type frontmatter struct {
+	fields
+	// lines tells on which line of the file each top-level key is.
+	lines    map[string]int
+	present  bool
+	body     string
+	warnings []Warning
+}
+
+var keyLine = regexp.MustCompile(`^["']?([\pL_][\pL\pN_.-]*)["']?[ \t]*:(.*)$`)
+
+func readFrontmatter(text string) (frontmatter, error) {
+	front := frontmatter{lines: map[string]int{}, body: text}
+	trimmed := strings.TrimLeft(text, " \t\n")
+	opening := 1 + strings.Count(text[:len(text)-len(trimmed)], "\n")
+	first, rest, _ := strings.Cut(trimmed, "\n")
+	if strings.TrimSpace(first) != "---" {
+		front.warn(1, "there is no frontmatter", "start the file with ---, a name, a description and ---")
+		return front, nil
+	}
+	if opening > 1 {
+		front.warn(1, "blank lines come before the frontmatter", "remove them")
+	}
+	head, body, closed := cutAtFence(rest)
+	if !closed {
+		front.warn(opening, "the frontmatter is never closed", "end it with a line of ---")
+		head, body, _ = strings.Cut(strings.TrimLeft(rest, "\n"), "\n\n")
+	}
+	if len(head) > maxFrontmatter {
+		return front, fmt.Errorf("its frontmatter is over the limit of %d KiB", maxFrontmatter>>10)
+	}
+	if err := CheckYAML(head); err != nil {
+		return front, fmt.Errorf("its frontmatter %w", err)
+	}
+	front.present, front.body, front.fields = true, body, fields{}
+	entries := splitEntries(head, opening+1)
+	for _, entry := range entries {
+		front.lines[strings.ToLower(entry.key)] = entry.line
+		if entry.key != strings.ToLower(entry.key) {
+			front.warn(entry.line, fmt.Sprintf("the key %s is not in lower case", entry.key), "write "+strings.ToLower(entry.key))
+		}
+	}
+	if parsed, err := parseYAML(head); err == nil {
+		front.fields = parsed
+	} else {
+		front.salvage(entries, opening)
+	}
+	return front, nil
+}
+
+func cutAtFence(text string) (head, body string, found bool) {
+	offset := 0
+	for line := range strings.Lines(text) {
+		if fence := strings.TrimRight(line, " \t\n"); fence == "---" || fence == "..." {
+			return text[:offset], text[offset+len(line):], true
+		}
+		offset += len(line)
+	}
+	return "", "", false
+}
+
+// entry is a top-level key with all the text up to the next one.
+type entry struct {
+	key, value string
+	line       int
+}
+
+func splitEntries(head string, firstLine int) []entry {
+	var entries []entry
+	for i, line := range strings.Split(head, "\n") {
+		if match := keyLine.FindStringSubmatch(line); match != nil {
+			entries = append(entries, entry{match[1], match[2], firstLine + i})
+		} else if len(entries) > 0 {
+			entries[len(entries)-1].value += "\n" + line
+		}
+	}
+	return entries
+}
+
+// salvage reads invalid YAML a key at a time, and takes a value that is still invalid as plain text.
+func (f *frontmatter) salvage(entries []entry, opening int) {
+	explained := len(f.warnings)
+	for _, entry := range entries {
+		key := strings.ToLower(entry.key)
+		if f.has(key) {
+			f.warn(entry.line, "the key "+key+" is there twice", "keep one")
+			continue
+		}
+		if parsed, err := parseYAML("key:" + entry.value); err == nil && len(parsed) == 1 {
+			f.fields[key] = parsed["key"]
+			continue
+		}
+		if parsed, err := parseYAML("key:" + strings.ReplaceAll(entry.value, "\n\t", "\n  ")); err == nil && len(parsed) == 1 {
+			f.fields[key] = parsed["key"]
+			f.warn(entry.line, "the value of "+key+" is indented with tabs", "use spaces")
+			continue
+		}
+		f.fields[key] = unquote(OneLine(entry.value))
+		f.warn(entry.line, "the value of "+key+" is not valid YAML, and was read as plain text", "put it in double quotes, as any value with \": \" in it must be")
+	}
+	if len(f.warnings) == explained {
+		f.warn(opening+1, "the frontmatter is not valid YAML", "write each line as key: value")
+	}
+}
+
+func unquote(text string) string {
+	if len(text) >= 2 && text[0] == text[len(text)-1] && strings.ContainsAny(text[:1], `"'`) {
+		return text[1 : len(text)-1]
+	}
+	return text
+}
+
+func (f *frontmatter) warn(line int, problem, fix string) {
+	f.warnings = append(f.warnings, Warning{line, problem, fix})
+}
+
+func (f frontmatter) metadata() fields { return asFields(f.fields["metadata"]) }
+
+// anywhere reads a key at the top level, else under metadata.
+func (f frontmatter) anywhere(key string) string { return cmp.Or(f.text(key), f.metadata().text(key)) }

@@ -1,0 +1,96 @@
+package skills
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/skills/internal/archive"
+	"cinch/skills/internal/document"
+	"cinch/skills/internal/scan"
+)
+
+// Packed is an archive that Pack wrote.
+type Packed struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Path    string `json:"path"`
+	SHA256  string `json:"sha256"`
+}
+
+// Pack writes the skill in folder to out/NAME/VERSION.zip. The same files always give the
+// same bytes. It does not replace an archive of that version that has other content.
+func Pack(folder, out string) (Packed, error) {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return Packed{}, err
+	}
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		folder = filepath.Dir(folder)
+	}
+	files, err := readWithNested(folder)
+	if err != nil {
+		return Packed{}, err
+	}
+	parsed, err := document.Parse(scan.Content(files, scan.Main), filepath.Base(folder))
+	if err != nil {
+		return Packed{}, fmt.Errorf("%s: %w", filepath.Join(folder, scan.Main), err)
+	}
+	name := document.Key(parsed.Name)
+	if !regexp.MustCompile(`^\w[\w.+-]*$`).MatchString(parsed.Version) {
+		return Packed{}, fmt.Errorf("%s needs a version to be packed, and has %q; add one such as version: \"1.0.0\" under metadata", filepath.Join(folder, scan.Main), parsed.Version)
+	}
+	target, err := filepath.Abs(filepath.Join(out, name, parsed.Version+".zip"))
+	if err != nil {
+		return Packed{}, err
+	}
+	// Earlier archives may have been written into the skill's own folder.
+	files = slices.DeleteFunc(files, func(file File) bool {
+		return path.Ext(file.Path) == ".zip" && filepath.Dir(filepath.Join(folder, file.Path)) == filepath.Dir(target)
+	})
+	var content bytes.Buffer
+	if err := archive.Pack(&content, name, files); err != nil {
+		return Packed{}, err
+	}
+	if existing, err := os.ReadFile(target); err == nil && !bytes.Equal(existing, content.Bytes()) {
+		return Packed{}, fmt.Errorf("%s exists with other content; raise the skill's version, or delete that file", target)
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return Packed{}, err
+	}
+	return Packed{parsed.Name, parsed.Version, target, scan.HashOf(content.Bytes())}, os.WriteFile(target, content.Bytes(), 0o644)
+}
+
+// readWithNested fails rather than leave a file out of the archive.
+func readWithNested(folder string) ([]File, error) {
+	tree, err := scan.Find(folder, false)
+	if err != nil {
+		return nil, err
+	}
+	if len(tree.Skills) == 0 || tree.Skills[0].Path != "." {
+		return nil, fmt.Errorf("there is no SKILL.md in %s; give the folder of one skill", folder)
+	}
+	var all []File
+	problems := tree.Unreadable
+	for _, skill := range tree.Skills {
+		files, err := skill.Read()
+		if err != nil {
+			problems = append(problems, fmt.Errorf("%s: %w", filepath.Join(skill.Dir, skill.Main), err))
+		}
+		for _, leftOut := range skill.LeftOut {
+			problems = append(problems, fmt.Errorf("%s: %s", skill.Dir, leftOut))
+		}
+		for _, file := range files {
+			file.Path = path.Join(skill.Path, file.Path)
+			all = append(all, file)
+		}
+	}
+	slices.SortFunc(all, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return all, errors.Join(problems...)
+}

@@ -1,0 +1,107 @@
+package skills
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"cinch/skills/internal/document"
+	"cinch/skills/internal/rank"
+)
+
+const (
+	// The indexes only propose: this many skills from each leg are then scored in full.
+	// A library of no more than keywordCandidates is small, and is scored whole.
+	keywordCandidates = 50
+	vectorCandidates  = 20
+	// unrelated is the cosine below which a skill with no word in common is no hit.
+	unrelated = 0.25
+)
+
+// pool is the candidates for one direction, scored by both legs and not yet fused.
+type pool struct {
+	hits []Hit
+	evidence
+	// exact is the skill whose name the direction is, if there is one.
+	exact       int64
+	vectorFault error
+}
+
+// gather runs the two legs side by side. vector is nil for keywords only.
+func (l *Library) gather(ctx context.Context, text string, vector []float32, limit int) (pool, error) {
+	gate, request := l.gate(Model), rank.NewRequest(text)
+	candidates, err := l.catalog.Some(ctx, gate, keywordCandidates+1)
+	if err != nil {
+		return pool{}, err
+	}
+	p := pool{evidence: evidence{words: len(request.Words), small: len(candidates) <= keywordCandidates}}
+	var similar []Similarity
+	var vectorLeg errgroup.Group
+	if vector != nil && !p.small {
+		vectorLeg.Go(func() (err error) {
+			similar, err = l.catalog.Nearest(ctx, gate, l.vectors.key, vector, max(vectorCandidates, limit))
+			return err
+		})
+	}
+	stats, err := l.catalog.Statistics(ctx, request.Terms())
+	if err == nil && !p.small {
+		candidates, err = l.catalog.Matching(ctx, gate, request.Distil(rank.Head, stats), request.Distil(rank.Body, stats), max(keywordCandidates, limit))
+	}
+	if p.vectorFault = vectorLeg.Wait(); err != nil {
+		return pool{}, err
+	}
+	exact, err := l.catalog.Skills(ctx, gate, Filter{Open: true, Key: document.Key(text)})
+	if err != nil {
+		return pool{}, err
+	}
+	if len(exact) > 0 {
+		p.exact, candidates = exact[0].ID, append(candidates, exact[0].ID)
+	}
+	for _, neighbour := range similar {
+		candidates = append(candidates, neighbour.Skill)
+	}
+	slices.Sort(candidates)
+	candidates = slices.Compact(candidates)
+	if vector != nil && p.vectorFault == nil {
+		vectorLeg.Go(func() (err error) {
+			similar, err = l.catalog.Similarities(ctx, l.vectors.key, vector, candidates)
+			return err
+		})
+	}
+	terms, err := l.catalog.Terms(ctx, candidates)
+	for _, id := range candidates {
+		match := request.Match(terms[id], stats)
+		p.hits = append(p.hits, Hit{Skill: Skill{ID: id}, Explanation: Explanation{Keyword: match.Score, Words: match.Words}, inHead: match.InHead})
+	}
+	p.vectorFault = vectorLeg.Wait()
+	p.cosines = vector != nil && p.vectorFault == nil && l.vectors.dialect.calibrated
+	for _, neighbour := range similar {
+		i, _ := slices.BinarySearch(candidates, neighbour.Skill)
+		p.hits[i].Cosine = neighbour.Cosine
+	}
+	p.hits = slices.DeleteFunc(p.hits, func(h Hit) bool { return h.Keyword == 0 && h.Cosine < unrelated && h.ID != p.exact })
+	rankLegs(p.hits)
+	return p, err
+}
+
+// ranked puts a skill first when the direction is exactly its name.
+func (p pool) ranked(ranking Ranking) []Hit {
+	hits := ranking.fuse(p.hits)
+	if i := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == p.exact }); i > 0 {
+		exact := hits[i]
+		exact.Score = hits[0].Score
+		hits = slices.Insert(slices.Delete(hits, i, i+1), 0, exact)
+	}
+	return hits
+}
+
+// verdict rests on the default ranking, for whose scores the thresholds were set. Where the user's own disagrees, nothing is clear.
+func (p pool) verdict(ranking Ranking) Verdict {
+	standard := p.ranked(Ranking{})
+	verdict := p.judge(standard)
+	if verdict == ClearWinner && p.ranked(ranking)[0].ID != standard[0].ID {
+		return Unsure
+	}
+	return verdict
+}

@@ -1,0 +1,187 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cinch/skills/internal/scan"
+)
+
+// Source is a place that skills come from.
+type Source struct {
+	ID   int64
+	Kind SourceKind
+	// Location is an absolute path, or a git URL.
+	Name, Location string
+	Ref            string
+	// Cursor is the commit, or the archive's size and time, that was synced last.
+	Cursor string
+	// Prefix goes before the name of each of its skills.
+	Prefix string
+	// SkipTaken leaves out, without complaint, skills whose name another added source owns.
+	SkipTaken bool
+	Removed   bool
+}
+
+// SourceKind tells how a source is read.
+type SourceKind string
+
+const (
+	// Discovered is an .agents/skills or .claude/skills folder.
+	Discovered SourceKind = "discovered"
+	Folder     SourceKind = "folder"
+	Git        SourceKind = "git"
+	Zip        SourceKind = "zip"
+	Starter    SourceKind = "starter"
+)
+
+func (s Source) added() bool { return s.Kind == Folder || s.Kind == Git || s.Kind == Zip }
+
+// live sources are read in place, so an edit shows with no command.
+func (s Source) live() bool { return s.Kind == Discovered || s.Kind == Folder }
+
+func (s Source) String() string {
+	if s.Ref != "" {
+		return s.Location + "#" + s.Ref
+	}
+	return s.Location
+}
+
+func (s Source) origin(folder string) string {
+	if s.live() {
+		return filepath.Join(s.Location, folder, scan.Main)
+	}
+	return s.String() + ":" + path.Join(folder, scan.Main)
+}
+
+// tree is the folder in which a source's files are on this machine.
+func (l *Library) tree(source Source) string {
+	if source.live() {
+		return source.Location
+	}
+	return filepath.Join(l.config.DataDir, "sources", scan.HashOf([]byte(source.Location))[:16])
+}
+
+// usualPlaces lists the folders in which skills are discovered, whether or not
+// they exist. The first own of them belong to the workspace.
+func (l *Library) usualPlaces() (places []string, own int) {
+	for _, base := range upToGitRoot(l.config.Workspace) {
+		if base != l.config.Home {
+			places = append(places, filepath.Join(base, ".agents", "skills"), filepath.Join(base, ".claude", "skills"))
+		}
+	}
+	own = len(places)
+	if l.config.Home != "" {
+		places = append(places, filepath.Join(l.config.Home, ".agents", "skills"), filepath.Join(l.config.Home, ".claude", "skills"))
+	}
+	return places, own
+}
+
+// upToGitRoot is only the workspace when that is in no repository.
+func upToGitRoot(workspace string) []string {
+	if workspace == "" {
+		return nil
+	}
+	var bases []string
+	for dir := workspace; ; dir = filepath.Dir(dir) {
+		bases = append(bases, dir)
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return bases
+		}
+		if dir == filepath.Dir(dir) {
+			return bases[:1]
+		}
+	}
+}
+
+// rescope works out which sources are visible from here, and registers those seen for the first time.
+func (l *Library) rescope(ctx context.Context) error {
+	known, err := l.catalog.Sources(ctx)
+	if err != nil {
+		return fmt.Errorf("list skill sources: %w", err)
+	}
+	var scope []Source
+	include := func(source Source, exists bool) (err error) {
+		if i := slices.IndexFunc(known, func(s Source) bool { return s.Kind == source.Kind && s.Location == source.Location }); i >= 0 {
+			scope = append(scope, known[i])
+		} else if exists {
+			source.ID, err = l.catalog.PutSource(ctx, source)
+			scope = append(scope, source)
+		}
+		return err
+	}
+	places, ownPlaces := l.usualPlaces()
+	own := 0
+	for i, place := range places {
+		name := "personal"
+		if i < ownPlaces {
+			name = "workspace"
+		}
+		info, err := os.Stat(place)
+		if err := include(Source{Kind: Discovered, Name: name, Location: place}, err == nil && info.IsDir()); err != nil {
+			return err
+		}
+		if i < ownPlaces {
+			own = len(scope)
+		}
+	}
+	scope = append(scope, slices.DeleteFunc(slices.Clone(known), func(s Source) bool { return !s.added() || s.Removed })...)
+	if err := include(Source{Kind: Starter, Name: "starter", Location: "starter"}, true); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sources, l.own = scope, own
+	return nil
+}
+
+// parseSource tells a folder, a zip and a git URL apart.
+func parseSource(written string) (Source, error) {
+	location, ref, hasRef := strings.Cut(written, "#")
+	info, statErr := os.Stat(written)
+	host, _, hasColon := strings.Cut(location, ":")
+	remote := hasColon && len(host) > 1 && !strings.ContainsAny(host, `/\`)
+	source := Source{Location: written}
+	switch {
+	case statErr == nil && info.IsDir() && isBareRepository(written):
+		source.Kind = Git
+	case statErr == nil && info.IsDir():
+		source.Kind = Folder
+	case statErr == nil && strings.EqualFold(filepath.Base(written), scan.Main):
+		source.Kind, source.Location = Folder, filepath.Dir(written)
+	case statErr == nil:
+		source.Kind = Zip
+	case remote && strings.EqualFold(path.Ext(location), ".zip"):
+		return source, fmt.Errorf("%s is a remote archive; download it, and add the file", written)
+	case remote || hasRef:
+		source.Kind, source.Location, source.Ref = Git, location, ref
+	default:
+		return source, fmt.Errorf("%s is not a folder, a zip file or a git URL: %w", written, statErr)
+	}
+	if statErr == nil || !remote {
+		var err error
+		if source.Location, err = filepath.Abs(source.Location); err != nil {
+			return source, err
+		}
+	}
+	source.Name = strings.TrimSuffix(path.Base(filepath.ToSlash(source.Location)), ".git")
+	if source.Kind == Zip {
+		source.Name = strings.TrimSuffix(source.Name, path.Ext(source.Name))
+		// An archive from Pack is NAME/VERSION.zip.
+		if strings.Trim(source.Name, "v0123456789.") == "" {
+			source.Name = filepath.Base(filepath.Dir(source.Location))
+		}
+	}
+	return source, nil
+}
+
+func isBareRepository(folder string) bool {
+	_, head := os.Stat(filepath.Join(folder, "HEAD"))
+	_, objects := os.Stat(filepath.Join(folder, "objects"))
+	return head == nil && objects == nil
+}
