@@ -1,0 +1,139 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cinch/skills"
+)
+
+// indexer changes the keyword index within the transaction that changes the skills.
+type indexer struct {
+	*batch
+	// change is what flush adds to the statistics.
+	change skills.Statistics
+}
+
+func newIndexer(b *batch) *indexer {
+	return &indexer{b, skills.Statistics{Frequency: map[uint32][2]int{}}}
+}
+
+// terms scans a blob of hashes.
+type terms struct{ into *[]uint32 }
+
+func (t terms) Scan(value any) error {
+	blob, _ := value.([]byte)
+	*t.into = make([]uint32, len(blob)/4)
+	_, err := binary.Decode(blob, binary.LittleEndian, *t.into)
+	return err
+}
+
+func termBlob(list []uint32) []byte {
+	blob, _ := binary.Append(nil, binary.LittleEndian, list)
+	return blob
+}
+
+func (x *indexer) add(id int64, entry skills.IndexEntry) {
+	x.exec(`INSERT INTO skill_terms VALUES (?, ?, ?, ?)`, id, termBlob(entry.Terms.Name), termBlob(entry.Terms.About), termBlob(entry.Terms.Body))
+	x.exec(`INSERT INTO head_index (rowid, name, about) VALUES (?, ?, ?)`, id, entry.Keywords.Name, entry.Keywords.About)
+	x.exec(`INSERT INTO body_index (rowid, body) VALUES (?, ?)`, id, entry.Keywords.Body)
+	x.count(entry.Terms, 1)
+}
+
+func (x *indexer) remove(id int64) {
+	var old skills.Terms
+	if x.scan([]any{terms{&old.Name}, terms{&old.About}, terms{&old.Body}}, `SELECT name, about, body FROM skill_terms WHERE skill = ?`, id) {
+		x.exec(`DELETE FROM skill_terms WHERE skill = ?`, id)
+		x.exec(`DELETE FROM head_index WHERE rowid = ?`, id)
+		x.exec(`DELETE FROM body_index WHERE rowid = ?`, id)
+		x.count(old, -1)
+	}
+}
+
+func (x *indexer) count(t skills.Terms, sign int) {
+	x.change.Skills += sign
+	for field := range x.change.Length {
+		distinct, length := t.Vocabulary(field)
+		x.change.Length[field] += sign * length
+		for _, term := range distinct {
+			counts := x.change.Frequency[term]
+			counts[field] += sign
+			x.change.Frequency[term] = counts
+		}
+	}
+}
+
+// flush updates together the terms that change by the same amount, as most do.
+func (x *indexer) flush() {
+	alike := map[[2]int][]uint32{}
+	for _, term := range slices.Sorted(maps.Keys(x.change.Frequency)) {
+		alike[x.change.Frequency[term]] = append(alike[x.change.Frequency[term]], term)
+	}
+	delete(alike, [2]int{})
+	for change, group := range alike {
+		x.exec(`INSERT INTO term_counts SELECT value, ?1, ?2 FROM json_each(?3) WHERE true
+			ON CONFLICT DO UPDATE SET heads = heads + ?1, bodies = bodies + ?2`, change[skills.HeadField], change[skills.BodyField], array(group))
+	}
+	x.exec(`UPDATE catalog SET indexed = indexed + ?, head_length = head_length + ?, body_length = body_length + ?`,
+		x.change.Skills, x.change.Length[skills.HeadField], x.change.Length[skills.BodyField])
+}
+
+func (db *DB) Statistics(ctx context.Context, wanted []uint32) (skills.Statistics, error) {
+	stats := skills.Statistics{Frequency: map[uint32][2]int{}}
+	err := db.sql.QueryRowContext(ctx, `SELECT indexed, head_length, body_length FROM catalog`).Scan(&stats.Skills, &stats.Length[skills.HeadField], &stats.Length[skills.BodyField])
+	if err != nil {
+		return stats, err
+	}
+	type row struct {
+		term   uint32
+		counts [2]int
+	}
+	rows, err := list(ctx, db.sql, func(r *row) []any { return []any{&r.term, &r.counts[skills.HeadField], &r.counts[skills.BodyField]} },
+		`SELECT term, heads, bodies FROM term_counts WHERE term IN (SELECT value FROM json_each(?))`, array(wanted))
+	for _, r := range rows {
+		stats.Frequency[r.term] = r.counts
+	}
+	return stats, err
+}
+
+// anyOf quotes each stem, so that none is read as FTS5 syntax. With no stems it matches nothing.
+func anyOf(stems []string) string {
+	quoted := make([]string, len(stems))
+	for i, stem := range stems {
+		quoted[i] = strings.ReplaceAll(stem, `"`, `""`)
+	}
+	return `"` + strings.Join(quoted, `" OR "`) + `"`
+}
+
+// Matching sorts first and then walks down through the gate until it has enough, which
+// gives the same skills as gating all of them at a fraction of the cost.
+func (db *DB) Matching(ctx context.Context, g skills.Gate, head, body []string, limit int) ([]int64, error) {
+	return list(ctx, db.sql, only[int64], fmt.Sprintf(`
+		SELECT s.id FROM (
+			SELECT id, sum(score) AS score FROM (
+				SELECT rowid AS id, bm25(head_index, 3, 1) AS score FROM head_index WHERE head_index MATCH :head
+				UNION ALL
+				SELECT rowid, bm25(body_index) FROM body_index WHERE body_index MATCH :body
+			) GROUP BY id ORDER BY 2 LIMIT -1
+		) found CROSS JOIN skills s ON s.id = found.id WHERE %s ORDER BY found.score LIMIT %d`, gate, limit),
+		gateArgs(g, sql.Named("head", anyOf(head)), sql.Named("body", anyOf(body)))...)
+}
+
+func (db *DB) Terms(ctx context.Context, ids []int64) (map[int64]skills.Terms, error) {
+	type row struct {
+		id int64
+		skills.Terms
+	}
+	rows, err := list(ctx, db.sql, func(r *row) []any { return []any{&r.id, terms{&r.Name}, terms{&r.About}, terms{&r.Body}} },
+		`SELECT skill, name, about, body FROM skill_terms WHERE skill IN (SELECT value FROM json_each(?))`, array(ids))
+	found := make(map[int64]skills.Terms, len(rows))
+	for _, r := range rows {
+		found[r.id] = r.Terms
+	}
+	return found, err
+}
