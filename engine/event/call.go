@@ -12,6 +12,8 @@ type Call struct {
 	Tool   string          `json:"tool"`
 	Args   json.RawMessage `json:"args"`
 	Origin Origin          `json:"origin"`
+	// Arguments is the text after /name, for a skill that the user called.
+	Arguments string `json:"skill_arguments,omitempty"`
 }
 
 // Origin tells who made a call.

@@ -33,8 +33,10 @@ type MenuEntry struct {
 
 // User is a request. It starts a task.
 type User struct {
-	Text     string `json:"text"`
-	MaxSteps int    `json:"max_steps"`
+	Text string `json:"text"`
+	// Attachment is what was piped in with the request.
+	Attachment string `json:"attachment,omitempty"`
+	MaxSteps   int    `json:"max_steps"`
 }
 
 // Resume gives a stopped task a new allowance of steps.
@@ -46,9 +48,8 @@ type Resume struct {
 type Hint struct {
 	Cause Cause  `json:"cause"`
 	Text  string `json:"text"`
-	// Menu and Changed record what a SkillsChanged hint told, so that it is told once.
-	Menu    []MenuEntry `json:"menu,omitempty"`
-	Changed []Skill     `json:"changed,omitempty"`
+	// Menu is the menu that a SkillsChanged hint told of, so that it is told once.
+	Menu []MenuEntry `json:"menu,omitempty"`
 }
 
 // Cause tells why a hint was added.

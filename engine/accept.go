@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+	"cinch/engine/prompt"
+)
+
+// opening is the events that an input becomes. They are committed together, so
+// a refused input leaves no trace. end is set when the input needs no model.
+type opening struct {
+	events []event.Body
+	end    *event.End
+}
+
+func (s *Session) accept(ctx context.Context, input Input) (opening, error) {
+	text := strings.TrimSpace(input.Text)
+	if name, ok := unloadCommand(text); ok {
+		return s.acceptUnload(name)
+	}
+	var events []event.Body
+	switch {
+	case input.Answer != nil:
+		answer, err := s.checkAnswer(*input.Answer)
+		if err != nil {
+			return opening{}, err
+		}
+		events = append(events, event.Answer{Answer: answer})
+	case text != "":
+		events = s.state.abandonCalls("the user sent a new request instead")
+	case s.state.task.request == "":
+		return opening{}, &InputError{"there is nothing to go on with; give a request"}
+	case !s.NeedsModel(input):
+		return opening{}, nil
+	default:
+		events = append(events, event.Resume{MaxSteps: s.config.MaxSteps})
+	}
+	frame, err := s.reframe(ctx)
+	if err != nil {
+		return opening{}, err
+	}
+	events = append(events, frame...)
+	if text == "" {
+		return opening{events: events}, nil
+	}
+	task, err := s.beginTask(ctx, text, input.Attachment)
+	return opening{events: append(events, task...)}, err
+}
+
+func (s *Session) checkAnswer(answer form.Answer) (form.Answer, error) {
+	call := s.state.waiting()
+	if call == nil {
+		return answer, &InputError{"no form is waiting for an answer"}
+	}
+	waiting := call.ask.Form
+	if answer.Form != "" && answer.Form != waiting.ID {
+		return answer, &InputError{fmt.Sprintf("the form that waits is %s, not %s", waiting.ID, answer.Form)}
+	}
+	if answer.Declined {
+		return form.Answer{Form: waiting.ID, Declined: true}, nil
+	}
+	values, err := waiting.Check(answer.Values)
+	if err != nil {
+		return answer, &InputError{fmt.Sprintf("answer to form %s: %v", waiting.ID, err)}
+	}
+	return form.Answer{Form: waiting.ID, Values: values}, nil
+}
+
+// reframe returns a new frame only when the old one cannot serve, since it costs the server its cache.
+func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
+	old := s.state.frame
+	frame := event.Frame{Model: s.model.Name(), Window: s.model.Window(), Tools: s.config.Tools.Specs()}
+	if old.Model == frame.Model && old.Window == frame.Window && reflect.DeepEqual(old.Tools, frame.Tools) {
+		return nil, nil
+	}
+	menu, err := s.menu(ctx)
+	if err != nil {
+		return nil, err
+	}
+	frame.Menu, frame.System = menu, prompt.System(menu, s.config.Notes)
+	return []event.Body{frame}, nil
+}
+
+// beginTask records a request, with the calls that ground it and load the skills that it names.
+func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]event.Body, error) {
+	named, err := s.namedSkills(ctx, text)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := s.editedSkills(ctx, named)
+	if err != nil {
+		return nil, err
+	}
+	events := []event.Body{event.User{Text: text, Attachment: attachment, MaxSteps: s.config.MaxSteps}}
+	for _, call := range named {
+		events = append(events, event.Choice{Skill: call.Subject(), How: event.Named})
+	}
+	return append(events, s.state.newCalls(slices.Concat(groundingCalls(s.config.Workspace, text), edited, named)...)...), nil
+}
+
+func (s *Session) acceptUnload(name string) (opening, error) {
+	var events []event.Body
+	var loaded, dropped []string
+	for _, skill := range s.state.loaded {
+		loaded = append(loaded, skill.Name)
+		if name == "" || strings.EqualFold(name, skill.Name) {
+			events, dropped = append(events, event.Unload{Skill: skill.Name, Text: prompt.Unloaded(skill.Name)}), append(dropped, skill.Name)
+		}
+	}
+	switch {
+	case s.state.waiting() != nil:
+		return opening{}, &InputError{"answer or decline the waiting form first"}
+	case len(loaded) == 0:
+		return opening{}, &InputError{"no skill is loaded"}
+	case len(dropped) == 0:
+		return opening{}, &InputError{fmt.Sprintf("%s is not loaded; these are: %s", name, strings.Join(loaded, ", "))}
+	}
+	return opening{events, &event.End{Reason: event.Done, Text: "Unloaded " + strings.Join(dropped, ", ") + "."}}, nil
+}

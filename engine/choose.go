@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"cinch/engine/event"
+	"cinch/engine/model"
+	"cinch/engine/prompt"
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+)
+
+const (
+	shownCandidates = 5
+	// pickTokens is room for the JSON around the longest name.
+	pickTokens = 64
+)
+
+// chooseSkill is a step of its own, because a small model left alone does not load skills.
+// Search decides the clear cases, and the model only those in between.
+func (s *Session) chooseSkill(ctx context.Context) error {
+	s.observer.Live(event.Live{Phase: event.Choosing})
+	began := time.Now()
+	results, err := s.config.Skills.Search(ctx, skills.Query{Text: s.state.task.request, Limit: shownCandidates, Whole: true})
+	if err != nil {
+		return err
+	}
+	choice := event.Choice{How: event.NothingFits, Candidates: builtin.Candidates(results.Hits)}
+	switch results.Verdict {
+	case skills.ClearWinner:
+		choice.How, choice.Skill = event.ClearWinner, choice.Candidates[0].Name
+	case skills.Unsure:
+		if choice.How, choice.Skill, err = s.pick(ctx, choice.Candidates[:results.Contenders]); err != nil {
+			return err
+		}
+	}
+	choice.Millis = time.Since(began).Milliseconds()
+	var events []event.Body
+	if results.Notice != "" && !s.state.noticed[results.Notice] {
+		events = append(events, event.Notice{Text: results.Notice})
+	}
+	events = append(events, choice)
+	if choice.Skill != "" {
+		events = append(events, s.state.newCalls(selectCall(choice.Skill, event.ByHarness))...)
+	}
+	return s.commit(ctx, events...)
+}
+
+func (s *Session) pick(ctx context.Context, candidates []event.Candidate) (event.How, string, error) {
+	question, format := prompt.Pick(candidates)
+	request := s.state.conversation.Aside(question)
+	request.Format, request.MaxTokens = format, pickTokens
+	reply, err := s.model.Chat(ctx, request, func(model.Delta) {})
+	if err != nil {
+		return "", "", err
+	}
+	// Some servers ignore the schema, so the reply can be anything.
+	var picked struct{ Skill string }
+	valid := json.Unmarshal([]byte(strings.TrimSpace(reply.Text)), &picked) == nil
+	switch {
+	case valid && slices.ContainsFunc(candidates, func(c event.Candidate) bool { return c.Name == picked.Skill }):
+		return event.Picked, picked.Skill, nil
+	case valid && picked.Skill == prompt.NoSkill:
+		return event.Picked, "", nil
+	}
+	return event.InvalidPick, "", nil
+}

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+)
+
+// A small model does far better when it is shown what is there before it acts,
+// but every byte costs prefill time, so grounding is a glance.
+const (
+	groundedFiles = 3
+	headLines     = 20
+	listingBytes  = 500
+	headBytes     = 1200
+)
+
+// groundingCalls list the workspace and read the head of each file that the request names.
+// They pass the gate like the model's own calls.
+func groundingCalls(workspace, request string) []event.Call {
+	calls := []event.Call{{Tool: "search_files", Origin: event.ByHarness}}
+	for _, path := range namedFiles(workspace, request) {
+		args, _ := json.Marshal(struct {
+			Path  string `json:"path"`
+			Limit int    `json:"limit"`
+		}{path, headLines})
+		calls = append(calls, event.Call{Tool: "read_file", Args: args, Origin: event.ByHarness})
+	}
+	return calls
+}
+
+func groundingBudget(tool string, limit int) int {
+	if tool == "search_files" {
+		return min(listingBytes, limit)
+	}
+	return min(headBytes, limit/3)
+}
+
+// namedFiles finds the quoted phrases and the words of a request that are files of the workspace.
+func namedFiles(workspace, request string) []string {
+	const maxWords = 2000
+	var mentions []string
+	for _, quoted := range regexp.MustCompile("\"[^\"\n]+\"|'[^'\n]+'|`[^`\n]+`").FindAllString(request, maxWords) {
+		mentions = append(mentions, quoted[1:len(quoted)-1])
+	}
+	mentions = append(mentions, regexp.MustCompile(`[\pL\pN_.+~/\\-]+`).FindAllString(request, maxWords)...)
+	// Chinese and Japanese put no space around a file's name.
+	mentions = append(mentions, regexp.MustCompile(`[\w.+~/-]+`).FindAllString(request, maxWords)...)
+	var files []string
+	for _, mention := range mentions {
+		path := filepath.Clean(strings.TrimRight(mention, "."))
+		if rel, err := filepath.Rel(workspace, path); err == nil {
+			path = rel
+		}
+		if !filepath.IsLocal(path) || slices.Contains(files, path) || isSecretsFile(path) {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(workspace, path)); err == nil && info.Mode().IsRegular() {
+			if files = append(files, path); len(files) == groundedFiles {
+				break
+			}
+		}
+	}
+	return files
+}
+
+// isSecretsFile keeps a mere mention of .env from putting its values into the prompt.
+func isSecretsFile(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return name == ".env" || strings.HasPrefix(name, ".env.")
+}

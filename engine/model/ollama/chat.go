@@ -1,0 +1,141 @@
+package ollama
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ollama/ollama/api"
+	ollamamodel "github.com/ollama/ollama/types/model"
+
+	"cinch/engine/event"
+	"cinch/engine/model"
+)
+
+const (
+	temperature = 0.2
+	// keepAlive outlasts a person's pause between two requests.
+	keepAlive = 30 * time.Minute
+)
+
+// Chat is a model.Model.
+type Chat struct {
+	server
+	name   string
+	window int
+}
+
+// OpenChat checks that the model is local and can call tools. The window is
+// lowered to what the model was trained for, as the server would do silently.
+func OpenChat(ctx context.Context, host *url.URL, name string, window int) (*Chat, error) {
+	s := connect(host)
+	shown, err := s.show(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, ollamamodel.CapabilityTools) {
+		return nil, fmt.Errorf("%s cannot call tools; name a model that can with --model", name)
+	}
+	architecture, _ := shown.ModelInfo["general.architecture"].(string)
+	if trained, _ := shown.ModelInfo[architecture+".context_length"].(float64); trained > 0 {
+		window = min(window, int(trained))
+	}
+	return &Chat{s, name, window}, nil
+}
+
+func (c *Chat) Name() string { return c.name }
+func (c *Chat) Window() int  { return c.window }
+
+func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
+	wire, err := c.encode(request)
+	if err != nil {
+		return model.Reply{}, fmt.Errorf("encode request: %w", err)
+	}
+	var reply model.Reply
+	var text, thinking strings.Builder
+	done := false
+	err = c.client.Chat(ctx, wire, func(chunk api.ChatResponse) error {
+		if chunk.RemoteHost != "" {
+			return cloudError(c.name)
+		}
+		message := chunk.Message
+		text.WriteString(message.Content)
+		thinking.WriteString(message.Thinking)
+		if message.Content != "" || message.Thinking != "" {
+			stream(model.Delta{Text: message.Content, Thinking: message.Thinking})
+		}
+		for _, call := range message.ToolCalls {
+			reply.Calls = append(reply.Calls, model.Call{Tool: call.Function.Name, Args: json.RawMessage(call.Function.Arguments.String())})
+		}
+		if chunk.Done {
+			done, reply.Cut, reply.Usage = true, chunk.DoneReason == "length", usage(chunk.Metrics)
+		}
+		return nil
+	})
+	reply.Text, reply.Thinking = text.String(), thinking.String()
+	switch {
+	case done:
+		return reply, nil
+	case ctx.Err() != nil:
+		return reply, ctx.Err()
+	case err == nil || errors.Is(err, io.ErrUnexpectedEOF):
+		return reply, fmt.Errorf("the stream from %s ended before the reply was complete; see the server's log", c.host)
+	case strings.Contains(err.Error(), "exceeds the context length") || strings.Contains(err.Error(), "exceeds the available context"):
+		return reply, fmt.Errorf("%w of %d tokens (%w)", model.ErrOverflow, c.window, err)
+	}
+	return reply, c.explain(c.name, err)
+}
+
+func usage(m api.Metrics) event.Usage {
+	return event.Usage{
+		PromptTokens:  m.PromptEvalCount,
+		OutputTokens:  m.EvalCount,
+		PrefillMillis: m.PromptEvalDuration.Milliseconds(),
+		OutputMillis:  m.EvalDuration.Milliseconds(),
+	}
+}
+
+func (c *Chat) encode(request model.Request) (*api.ChatRequest, error) {
+	wire := &api.ChatRequest{
+		Model:     c.name,
+		Format:    request.Format,
+		KeepAlive: &api.Duration{Duration: keepAlive},
+		// Left out, thinking is on for the models that have it.
+		Think: &api.ThinkValue{Value: request.Think},
+		// Left out, the server drops the oldest messages without a word.
+		Truncate: new(false),
+		Shift:    new(false),
+		Options: map[string]any{
+			"temperature": temperature,
+			"num_ctx":     c.window,
+			"num_predict": request.MaxTokens,
+			// Older servers penalise repeats by default, and calls must repeat paths and code exactly.
+			"repeat_penalty": 1,
+		},
+	}
+	for _, spec := range request.Tools {
+		tool := api.Tool{Type: "function", Function: api.ToolFunction{Name: spec.Name, Description: spec.Description}}
+		if err := json.Unmarshal(spec.Parameters, &tool.Function.Parameters); err != nil {
+			return nil, fmt.Errorf("parameters of %s: %w", spec.Name, err)
+		}
+		wire.Tools = append(wire.Tools, tool)
+	}
+	for _, message := range request.Messages {
+		encoded := api.Message{Role: string(message.Role), Content: message.Content, ToolName: message.Tool, ToolCallID: message.CallID}
+		for i, call := range message.Calls {
+			function := api.ToolCallFunction{Index: i, Name: call.Tool}
+			if err := json.Unmarshal(call.Args, &function.Arguments); err != nil {
+				return nil, fmt.Errorf("arguments of call %s: %w", call.ID, err)
+			}
+			encoded.ToolCalls = append(encoded.ToolCalls, api.ToolCall{ID: call.ID, Function: function})
+		}
+		wire.Messages = append(wire.Messages, encoded)
+	}
+	return wire, nil
+}

@@ -1,0 +1,135 @@
+package prompt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/model"
+)
+
+// Conversation folds events into messages. A message that may have been sent
+// is never changed again, so that each request extends the last one.
+type Conversation struct {
+	frame    event.Frame
+	messages []model.Message
+	// open is set while the newest message is unsent, and so can take more text.
+	open  bool
+	calls map[string]event.Call
+	// owed counts the model's calls that lack a result. Nothing may come between
+	// a call and its result, so other text is held until then.
+	owed int
+	held []string
+	// listing is the last workspace listing shown; an unchanged one is not repeated.
+	listing string
+}
+
+// Apply adds one event.
+func (c *Conversation) Apply(body event.Body) {
+	switch e := body.(type) {
+	case event.Frame:
+		c.frame = e
+	case event.User:
+		c.open = false
+		c.add(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
+	case event.Hint:
+		c.add(e.Text)
+	case event.Unload:
+		c.add(e.Text)
+	case event.Reply:
+		c.open = false
+		if !e.Partial && strings.TrimSpace(e.Text) != "" {
+			c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: e.Text})
+		}
+	case event.Call:
+		c.applyCall(e)
+	case event.Result:
+		c.applyResult(e)
+	case event.End:
+		c.open = c.open && e.Reason == event.Waiting
+	}
+}
+
+func (c *Conversation) applyCall(call event.Call) {
+	if c.calls == nil {
+		c.calls = map[string]event.Call{}
+	}
+	c.calls[call.ID] = call
+	if call.Origin != event.ByModel {
+		return
+	}
+	if len(c.messages) == 0 || c.newest().Role != model.Assistant {
+		c.messages = append(c.messages, model.Message{Role: model.Assistant})
+	}
+	c.newest().Calls = append(c.newest().Calls, model.Call{ID: call.ID, Tool: call.Tool, Args: call.Args})
+	c.owed++
+}
+
+func (c *Conversation) applyResult(result event.Result) {
+	call := c.calls[result.Call]
+	delete(c.calls, result.Call)
+	if call.Origin != event.ByModel {
+		c.addUnasked(call, result)
+		return
+	}
+	c.messages = append(c.messages, model.Message{Role: model.Tool, Content: result.View, CallID: call.ID, Tool: call.Tool})
+	c.open = true
+	if c.owed--; c.owed == 0 && len(c.held) > 0 {
+		c.open = false
+		c.add(strings.Join(c.held, "\n\n"))
+		c.held = nil
+	}
+}
+
+// addUnasked shows the result of a call that the model did not make as context for the request.
+func (c *Conversation) addUnasked(call event.Call, result event.Result) {
+	switch {
+	case result.ErrorCode != "" && call.Tool != "skill_search":
+	case call.Tool == "search_files":
+		if result.View != c.listing {
+			c.listing = result.View
+			c.add("<workspace_files>\n" + result.View + "\n</workspace_files>")
+		}
+	case call.Tool == "read_file":
+		c.add(fmt.Sprintf("<file path=%q>\n%s\n</file>", call.Subject(), strings.TrimSuffix(result.View, "\n")))
+	default:
+		c.add(result.View)
+	}
+}
+
+func (c *Conversation) add(text string) {
+	switch {
+	case c.owed > 0:
+		c.held = append(c.held, text)
+	case c.open:
+		c.newest().Content += "\n\n" + text
+	default:
+		c.messages, c.open = append(c.messages, model.Message{Role: model.User, Content: text}), true
+	}
+}
+
+func (c *Conversation) newest() *model.Message { return &c.messages[len(c.messages)-1] }
+
+// Request is the next request of the conversation.
+func (c *Conversation) Request() model.Request {
+	return model.Request{
+		Messages:  slices.Concat([]model.Message{{Role: model.System, Content: c.frame.System}}, c.messages),
+		Tools:     c.frame.Tools,
+		MaxTokens: OutputCap(c.frame.Window),
+	}
+}
+
+// Aside is Request with a question added. It shares all of the conversation's
+// prefix, so the server keeps its cache, and it leaves no trace in later requests.
+func (c *Conversation) Aside(question string) model.Request {
+	branch := Conversation{frame: c.frame, messages: slices.Clone(c.messages), open: c.open}
+	branch.add(question)
+	return branch.Request()
+}
+
+// OutputCap is the most tokens that one reply may have.
+func OutputCap(window int) int { return min(2048, window/4) }
+
+// ResultBudget is the most bytes of one tool's output that the model is shown: about a fifth of a small window.
+func ResultBudget(window int) int { return min(8000, window*3/4) }

@@ -1,0 +1,68 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"cinch/engine/form"
+	"cinch/engine/tool"
+)
+
+type askArgs struct {
+	Question string
+	Options  []string
+	Fields   []form.Field
+}
+
+func askUser(_ context.Context, _ tool.Request, args askArgs) (tool.Plan, error) {
+	question := form.Quick(args.Question, args.Options)
+	if len(args.Fields) > 0 {
+		question = form.Form{Kind: form.Question, Title: args.Question}
+		for _, field := range args.Fields {
+			if field.Type == "" && len(field.Options) > 0 {
+				field.Type = form.Choice
+			}
+			field.Type, field.Label = cmp.Or(field.Type, form.Text), cmp.Or(field.Label, field.Name)
+			question.Fields = append(question.Fields, field)
+		}
+	} else if strings.TrimSpace(args.Question) == "" {
+		return tool.Plan{}, tool.Errorf(tool.BadArgs, "Give a question, or fields.")
+	}
+	if err := question.Validate(); err != nil {
+		return tool.Plan{}, tool.Errorf(tool.BadArgs, "The form cannot be shown: %v. Correct it and call again.", err)
+	}
+	return tool.Plan{Question: &question, Run: func(_ context.Context, run tool.Run) (tool.Outcome, error) {
+		var answers []string
+		for _, field := range question.Fields {
+			answer := spell(run.Answer.Values[field.Name])
+			if len(args.Fields) > 0 {
+				answer = field.Name + ": " + answer
+			}
+			answers = append(answers, answer)
+		}
+		return tool.Outcome{Data: run.Answer.Values, View: "The user answered:\n" + strings.Join(answers, "\n"), Summary: strings.Join(answers, "; ")}, nil
+	}}, nil
+}
+
+func spell(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return "(left blank)"
+	case string:
+		return value
+	}
+	return jsonText(value)
+}
+
+func jsonText(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return fmt.Sprint(value)
+	}
+	return strings.TrimSpace(text.String())
+}

@@ -1,0 +1,52 @@
+package builtin
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// keptOutput is how much of each end of a command's output is stored.
+const keptOutput = 512 << 10
+
+// capture collects output in bounded memory.
+type capture struct {
+	// stream is given the output as it arrives, up to keptOutput.
+	stream func(string)
+
+	mu         sync.Mutex
+	head, tail []byte
+	total      int
+}
+
+func (c *capture) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.total += len(p)
+	room := min(len(p), keptOutput-len(c.head))
+	c.head = append(c.head, p[:room]...)
+	if room > 0 && c.stream != nil {
+		c.stream(string(p[:room]))
+	}
+	if c.tail = append(c.tail, p[room:]...); len(c.tail) > 2*keptOutput {
+		c.tail = c.tail[:copy(c.tail, c.tail[len(c.tail)-keptOutput:])]
+	}
+	return len(p), nil
+}
+
+func (c *capture) String() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	tail := c.tail[max(len(c.tail)-keptOutput, 0):]
+	gap := ""
+	if lost := c.total - len(c.head) - len(tail); lost > 0 {
+		gap = fmt.Sprintf("\n[%d bytes here were not kept. Send the output to a file to have all of it.]\n", lost)
+	}
+	output := string(c.head) + gap + string(tail)
+	if strings.ContainsRune(output, 0) && strings.ToValidUTF8(output, "") != output {
+		return fmt.Sprintf("[%d bytes of binary output.]", c.total)
+	}
+	return ansi.Strip(strings.ToValidUTF8(output, "\uFFFD"))
+}

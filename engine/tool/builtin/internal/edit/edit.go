@@ -1,0 +1,154 @@
+// Package edit replaces a piece of text that a model quoted, perhaps with its whitespace wrong.
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Several means that the text is there more than once.
+type Several struct{ Lines []int }
+
+func (s *Several) Error() string {
+	return fmt.Sprintf("old matches %d times, first at lines %s", len(s.Lines), strings.Trim(fmt.Sprint(s.Lines[:min(len(s.Lines), 5)]), "[]"))
+}
+
+// Replace swaps the one occurrence of old. Bytes outside it stay as they are, and
+// the replacement takes the line ends and indentation of what it replaces.
+// It fails with *Miss or *Several.
+func Replace(content, old, replacement string) (string, error) {
+	exact := WithLineEnds(old, content)
+	switch starts := occurrences(content, exact); len(starts) {
+	case 0:
+	case 1:
+		start := starts[0]
+		replacement = indentContinuation(content[:start], old, replacement)
+		return content[:start] + WithLineEnds(replacement, content) + content[start+len(exact):], nil
+	default:
+		several, line, counted := &Several{}, 1, 0
+		for _, start := range starts {
+			line, counted = line+strings.Count(content[counted:start], "\n"), start
+			several.Lines = append(several.Lines, line)
+		}
+		return "", several
+	}
+	body, hasBOM := strings.CutPrefix(content, "\uFEFF")
+	edited, err := replaceLines(slices.Collect(strings.Lines(body)), old, replacement)
+	if hasBOM && err == nil {
+		edited = "\uFEFF" + edited
+	}
+	return edited, err
+}
+
+// WithLineEnds gives text the line ends that most lines of like have.
+func WithLineEnds(text, like string) string {
+	if !strings.Contains(like, "\n") {
+		return text
+	}
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if 2*strings.Count(like, "\r\n") > strings.Count(like, "\n") {
+		return strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return text
+}
+
+func occurrences(content, text string) []int {
+	var starts []int
+	for from := 0; ; {
+		i := strings.Index(content[from:], text)
+		if i < 0 {
+			return starts
+		}
+		starts, from = append(starts, from+i), from+i+1
+	}
+}
+
+// indentContinuation covers a line quoted without its indentation and replaced by several, likewise without.
+func indentContinuation(before, old, replacement string) string {
+	margin := before[strings.LastIndexByte(before, '\n')+1:]
+	lines := strings.Split(replacement, "\n")
+	if strings.Contains(old, "\n") || strings.TrimSpace(margin) != "" || len(lines) < 2 {
+		return replacement
+	}
+	alreadyIndented := !slices.ContainsFunc(lines[1:], func(line string) bool {
+		return strings.TrimSpace(line) != "" && !strings.HasPrefix(line, margin)
+	})
+	if alreadyIndented {
+		return replacement
+	}
+	for i, line := range lines {
+		if i > 0 && strings.TrimSpace(line) != "" {
+			lines[i] = margin + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// replaceLines matches whole lines, ignoring the amount of whitespace in them.
+func replaceLines(lines []string, old, replacement string) (string, error) {
+	quoted := splitLines(old)
+	have, want := squeezeAll(lines), squeezeAll(quoted)
+	var found []int
+	for i := 0; i+len(want) <= len(have); i++ {
+		if slices.Equal(have[i:i+len(want)], want) {
+			found = append(found, i+1)
+		}
+	}
+	if len(found) == 0 {
+		return "", nearest(lines, have, want)
+	}
+	if len(found) > 1 {
+		return "", &Several{found}
+	}
+	start, end := found[0]-1, found[0]-1+len(want)
+	matched := strings.Join(lines[start:end], "")
+	var text string
+	if strings.TrimSpace(replacement) != "" {
+		text = strings.Join(reindent(splitLines(replacement), quoted, lines[start:end]), "\n")
+		text = WithLineEnds(text, strings.Join(lines[max(start-1, 0):end], ""))
+		text += matched[len(strings.TrimRight(matched, "\r\n")):]
+	}
+	return strings.Join(lines[:start], "") + text + strings.Join(lines[end:], ""), nil
+}
+
+func splitLines(text string) []string {
+	return strings.Split(strings.Trim(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
+}
+
+func squeezeAll(lines []string) []string {
+	squeezed := make([]string, len(lines))
+	for i, line := range lines {
+		squeezed[i] = strings.Join(strings.Fields(line), " ")
+	}
+	return squeezed
+}
+
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// reindent translates each indentation that the model used into the file's own.
+func reindent(replacement, quoted, actual []string) []string {
+	translated := map[string]string{}
+	for i, line := range slices.Backward(quoted) {
+		if strings.TrimSpace(line) != "" {
+			translated[indentOf(line)] = indentOf(actual[i])
+		}
+	}
+	for i, line := range replacement {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		indent := indentOf(line)
+		for known := len(indent); known >= 0; known-- {
+			if margin, ok := translated[indent[:known]]; ok {
+				deeper := indent[known:]
+				if strings.HasSuffix(margin, "\t") {
+					deeper = strings.ReplaceAll(deeper, "    ", "\t")
+				}
+				replacement[i] = margin + deeper + line[len(indent):]
+				break
+			}
+		}
+	}
+	return replacement
+}

@@ -1,0 +1,106 @@
+// Package walk lists a tree as git would see it.
+package walk
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+)
+
+// Entry is a file, or a folder that could not be read. Path has slashes and is relative to the root.
+type Entry struct {
+	Path string
+	Type fs.FileMode
+	Err  error
+}
+
+type folder struct {
+	path     string
+	patterns []gitignore.Pattern
+}
+
+// Files yields the files below start that no .gitignore excludes, shallowest
+// first, so that a list cut short still shows the shape of the tree. It follows
+// no link, and leaves out what skip rejects.
+func Files(root *os.Root, start string, skip func(path string) bool) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		prefix, patterns := inherited(root.Name(), start)
+		for queue := []folder{{start, patterns}}; len(queue) > 0; queue = queue[1:] {
+			current := queue[0]
+			entries, err := fs.ReadDir(root.FS(), current.path)
+			if err != nil && !yield(Entry{Path: current.path, Err: err}) {
+				return
+			}
+			domain := split(path.Join(prefix, current.path))
+			own := readPatterns(filepath.Join(root.Name(), current.path, ".gitignore"), domain)
+			patterns := slices.Concat(current.patterns, own)
+			ignored := gitignore.NewMatcher(patterns)
+			for _, entry := range entries {
+				name := path.Join(current.path, entry.Name())
+				switch {
+				case entry.Name() == ".git", ignored.Match(append(slices.Clip(domain), entry.Name()), entry.IsDir()), skip(name):
+				case entry.IsDir():
+					queue = append(queue, folder{name, patterns})
+				case !yield(Entry{Path: name, Type: entry.Type()}):
+					return
+				}
+			}
+		}
+	}
+}
+
+// inherited returns the root's path within its repository, and the patterns of the folders above start.
+func inherited(root, start string) (prefix string, patterns []gitignore.Pattern) {
+	top := repository(root)
+	prefix, _ = filepath.Rel(top, root)
+	prefix = filepath.ToSlash(prefix)
+	patterns = readPatterns(filepath.Join(top, ".git", "info", "exclude"), nil)
+	parts := split(path.Join(prefix, start))
+	for depth := range parts {
+		patterns = append(patterns, readPatterns(filepath.Join(top, filepath.Join(parts[:depth]...), ".gitignore"), parts[:depth])...)
+	}
+	// Whoever asks for an ignored folder by name wants to see into it.
+	if len(parts) > 0 && gitignore.NewMatcher(patterns).Match(parts, true) {
+		return prefix, nil
+	}
+	return prefix, patterns
+}
+
+func repository(root string) string {
+	for dir := root; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return root
+		}
+	}
+}
+
+func split(name string) []string {
+	if name == "." {
+		return nil
+	}
+	return strings.Split(name, "/")
+}
+
+// readPatterns treats an unreadable or irregular file as empty, as git does.
+func readPatterns(file string, domain []string) []gitignore.Pattern {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	content, _ := os.ReadFile(file)
+	var patterns []gitignore.Pattern
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
+		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
+			patterns = append(patterns, gitignore.ParsePattern(line, domain))
+		}
+	}
+	return patterns
+}

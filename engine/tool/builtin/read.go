@@ -1,0 +1,122 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/tool"
+)
+
+type readArgs struct {
+	Path          string
+	Offset, Limit int
+}
+
+// page is a run of lines. Lines is 0 when the file was too large to count.
+type page struct {
+	Path    string `json:"path"`
+	Content string `json:"content"`
+	From    int    `json:"from"`
+	To      int    `json:"to"`
+	Lines   int    `json:"lines"`
+	More    bool   `json:"more"`
+}
+
+type binaryFile struct {
+	Path  string `json:"path"`
+	Type  string `json:"type"`
+	Bytes int64  `json:"bytes"`
+}
+
+func (c Config) readFile(ctx context.Context, request tool.Request, args readArgs) (tool.Plan, error) {
+	if id, ok := strings.CutPrefix(args.Path, tool.ResultScheme); ok {
+		stored, ok := request.History.Stored(id)
+		if !ok {
+			return tool.Plan{}, tool.Errorf(tool.NotFound, "Nothing is stored as %s. Copy the path from the result that was cut.", args.Path)
+		}
+		read, err := readPage(strings.NewReader(stored), args, request.Budget, true)
+		return tool.Immediate(read.outcome()), err
+	}
+	where, err := c.locateToRead(ctx, request, args.Path)
+	if err != nil {
+		return tool.Plan{}, err
+	}
+	args.Path = where.name
+	return tool.Plan{Run: func(context.Context, tool.Run) (tool.Outcome, error) {
+		return where.read(args, request.Budget)
+	}}, nil
+}
+
+func (p place) read(args readArgs, budget int) (tool.Outcome, error) {
+	f, err := p.open()
+	if err != nil {
+		return tool.Outcome{}, err
+	}
+	defer f.Close()
+	if f.binary != "" {
+		summary := fmt.Sprintf("binary file: %s, %d bytes", f.binary, f.info.Size())
+		return tool.Outcome{Data: binaryFile{p.name, f.binary, f.info.Size()}, View: p.name + " is a " + summary + ".", Summary: summary}, nil
+	}
+	hash, toEnd := sha256.New(), f.info.Size() <= maxWhole
+	read, err := readPage(io.TeeReader(f, hash), args, budget, toEnd)
+	if err != nil {
+		return tool.Outcome{}, err
+	}
+	outcome := read.outcome()
+	if toEnd && !p.readOnly {
+		outcome.Seen = &event.Seen{Path: p.name, Hash: hex.EncodeToString(hash.Sum(nil)), From: read.From, To: read.To, Lines: read.Lines}
+	}
+	return outcome, nil
+}
+
+// readPage takes whole lines up to the limit and the budget. With toEnd it reads on to count the rest.
+func readPage(r io.Reader, args readArgs, budget int, toEnd bool) (page, error) {
+	p := page{Path: args.Path, From: max(args.Offset, 1)}
+	p.To = p.From - 1
+	var content strings.Builder
+	scanner, line := tool.Lines(r), 0
+	for (toEnd || !p.More) && scanner.Scan() {
+		line++
+		switch {
+		case line < p.From || p.More:
+		case args.Limit > 0 && line-p.From >= args.Limit, line > p.From && content.Len()+len(scanner.Bytes()) > budget:
+			p.More = true
+		default:
+			content.Write(scanner.Bytes())
+			p.To = line
+		}
+	}
+	if err := scanner.Err(); err != nil {
+		return page{}, err
+	}
+	if p.From > max(line, 1) {
+		return page{}, tool.Errorf(tool.BadArgs, "%s has only %s. Use a smaller offset.", args.Path, count(line, "line"))
+	}
+	if toEnd {
+		p.Lines = line
+	}
+	p.Content = strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(content.String(), bom), "\r\n", "\n"), "\uFFFD")
+	return p, nil
+}
+
+func (p page) outcome() tool.Outcome {
+	if p.From == 1 && !p.More {
+		return tool.Outcome{Data: p, View: cmp.Or(p.Content, "[The file is empty.]"), Summary: count(p.To, "line")}
+	}
+	total := "a very large file"
+	if p.Lines > 0 {
+		total = fmt.Sprint(p.Lines)
+	}
+	span := fmt.Sprintf("lines %d-%d of %s", p.From, p.To, total)
+	footer := "[These are " + span + ".]"
+	if p.More {
+		footer = fmt.Sprintf("[Only %s. For more, call read_file with offset %d.]", span, p.To+1)
+	}
+	return tool.Outcome{Data: p, View: strings.TrimSuffix(p.Content, "\n") + "\n" + footer, Summary: span}
+}

@@ -1,0 +1,163 @@
+package builtin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/tool"
+	"cinch/skills"
+)
+
+const searchHits = 5
+
+type skillArgs struct{ Mode, Query string }
+
+type skillHits struct {
+	Skills []event.Candidate `json:"skills"`
+	Notice string            `json:"notice,omitempty"`
+}
+
+type selected struct {
+	Skills []skills.Loaded `json:"skills"`
+	// Errors holds a line for each name that could not be loaded while another could.
+	Errors []string `json:"errors,omitempty"`
+}
+
+func (c Config) skillSearch(ctx context.Context, request tool.Request, args skillArgs) (tool.Plan, error) {
+	if args.Mode == "select" {
+		return c.selectSkills(ctx, request, args.Query)
+	}
+	return tool.Plan{Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
+		results, err := c.Shelf.Search(ctx, skills.Query{Text: args.Query, Limit: searchHits})
+		if err != nil {
+			return tool.Outcome{}, err
+		}
+		hits := skillHits{Candidates(results.Hits), results.Notice}
+		var lines []string
+		for _, hit := range hits.Skills {
+			lines = append(lines, hit.Name+": "+hit.Brief)
+		}
+		switch {
+		case len(lines) == 0:
+			lines = append(lines, "No skill fits. Go on without one.")
+		case results.Verdict == skills.NothingFits:
+			lines = append(lines, "[None is a close match. Load one with mode select only if it fits; else go on without.]")
+		default:
+			lines = append(lines, "[To load one, call skill_search with mode select and its name.]")
+		}
+		if results.Notice != "" {
+			lines = append(lines, "["+results.Notice+"]")
+		}
+		outcome := tool.Outcome{Data: hits, View: strings.Join(lines, "\n"), Summary: count(len(hits.Skills), "skill")}
+		outcome.Hits = hits.Skills
+		return outcome, nil
+	}}, nil
+}
+
+// Candidates converts search hits for the journal.
+func Candidates(hits []skills.Hit) []event.Candidate {
+	candidates := make([]event.Candidate, len(hits))
+	for i, hit := range hits {
+		candidates[i] = event.Candidate{Name: hit.Name, Brief: hit.Brief, Score: hit.Score}
+	}
+	return candidates
+}
+
+func (c Config) selectSkills(ctx context.Context, request tool.Request, query string) (tool.Plan, error) {
+	caller := skills.Model
+	if request.Origin == event.ByUser {
+		caller = skills.User
+	}
+	var selections []*skills.Selection
+	var failures []error
+	var installs []string
+	for name := range strings.SplitSeq(query, ",") {
+		if name = strings.Trim(name, " \t\n/\"'`"); name == "" {
+			continue
+		}
+		selection, err := c.Shelf.Select(ctx, name, caller)
+		switch {
+		case err != nil:
+			failures = append(failures, skillError(err))
+		case !slices.ContainsFunc(selections, func(s *skills.Selection) bool { return s.Skill.ID == selection.Skill.ID }):
+			selections = append(selections, selection)
+			installs = append(installs, selection.Installs()...)
+		}
+	}
+	if len(selections) == 0 {
+		return tool.Plan{}, cmp.Or(errors.Join(failures...), tool.Errorf(tool.BadArgs, "Give a skill's exact name as query."))
+	}
+	plan := tool.Plan{Run: func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
+		for _, selection := range selections {
+			if !run.Refused {
+				selection.Install(ctx, Installer(c.Sandbox, c.Hidden, run.Output))
+			}
+		}
+		return loadedOutcome(request, selections, failures), ctx.Err()
+	}}
+	if len(installs) > 0 {
+		plan.Approval = c.commandApproval("Download and install packages for this skill?", strings.Join(installs, "\n"))
+		plan.Approval.Optional = true
+	}
+	return plan, nil
+}
+
+func loadedOutcome(request tool.Request, selections []*skills.Selection, failures []error) tool.Outcome {
+	var outcome tool.Outcome
+	var data selected
+	var parts, names []string
+	for _, selection := range selections {
+		loaded := selection.Load(request.Arguments)
+		text := loaded.Text()
+		if loadedHash(request, loaded.Name) == loaded.Hash && request.Arguments == "" {
+			text = strings.TrimSpace(fmt.Sprintf("The skill %s is loaded already. Follow its instructions above.\n%s", loaded.Name, loaded.Problem()))
+		}
+		data.Skills, parts, names = append(data.Skills, loaded), append(parts, text), append(names, loaded.Name)
+		outcome.Loaded = append(outcome.Loaded, event.Skill{Name: loaded.Name, Hash: loaded.Hash})
+		if loaded.MaterializeError != "" {
+			names[len(names)-1] += " (" + loaded.Problem() + ")"
+		}
+	}
+	for _, failure := range failures {
+		data.Errors, parts = append(data.Errors, failure.Error()), append(parts, failure.Error())
+	}
+	// Instructions may take about half of the window, at three bytes or more a token.
+	request.Budget = request.Window * 3 / 2
+	outcome.View, outcome.Full = request.Cut(strings.Join(parts, "\n\n"))
+	outcome.Data, outcome.Summary = data, "loaded "+strings.Join(names, ", ")
+	return outcome
+}
+
+func skillError(err error) error {
+	var missing *skills.NotFoundError
+	var closed *skills.ClosedError
+	switch {
+	case errors.As(err, &missing):
+		return tool.Errorf(tool.NotFound, "%v. Use an exact name, or skill_search with mode search.", missing)
+	case errors.As(err, &closed):
+		return tool.Errorf(tool.Forbidden, "%v. Go on without it.", closed)
+	}
+	return err
+}
+
+func snapshots(request tool.Request) []skills.Snapshot {
+	var loaded []skills.Snapshot
+	for _, skill := range request.History.Loaded() {
+		loaded = append(loaded, skills.Snapshot(skill))
+	}
+	return loaded
+}
+
+func loadedHash(request tool.Request, name string) string {
+	for _, skill := range request.History.Loaded() {
+		if skill.Name == name {
+			return skill.Hash
+		}
+	}
+	return ""
+}

@@ -1,0 +1,122 @@
+// Package tool is the contract between the gate and anything that it can call.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+)
+
+// Tool is something that the model can call. A tool asks nobody and checks no
+// permission: it says what it would do, and the gate decides.
+type Tool interface {
+	Spec() event.ToolSpec
+	// Plan has no effect that a user would notice. It is called again after a
+	// form is answered, since the world may have changed meanwhile.
+	Plan(ctx context.Context, request Request) (Plan, error)
+}
+
+// Request is a call whose arguments fit the tool's schema.
+type Request struct {
+	event.Call
+	// Budget is how many bytes of output the model may be shown.
+	Budget int
+	// Window is the model's context size in tokens.
+	Window  int
+	History History
+}
+
+// History is what a tool may know of its session.
+type History interface {
+	// ReadWhole reports whether the model knows every line of the file, and its hash at that time.
+	ReadWhole(path string) (hash string, whole bool)
+	// Stored returns the whole output of an earlier call that was cut.
+	Stored(call string) (string, bool)
+	Loaded() []event.Skill
+}
+
+// Plan is what a call would do.
+type Plan struct {
+	// Writes means that running twice is not the same as running once.
+	Writes   bool
+	Approval *Approval
+	Question *form.Form
+	Run      func(ctx context.Context, run Run) (Outcome, error)
+}
+
+// Approval is what the user must agree to first.
+type Approval struct {
+	Title, Detail, Syntax string
+	// Scope identifies what a yes for the whole session allows, and Covers says it in words.
+	Scope, Covers string
+	// Personal approvals are not given by --yes.
+	Personal bool
+	// Optional approvals cover only a part of the call: it runs after a no too.
+	Optional bool
+}
+
+// Run is what the gate gives a plan that may run.
+type Run struct {
+	// Answer is the user's answer to the plan's form, if one was shown.
+	Answer form.Answer
+	// Refused is set after a no to an optional approval.
+	Refused bool
+	// Output shows the user a piece of output as it arrives.
+	Output func(string)
+}
+
+// Outcome is a successful result.
+type Outcome struct {
+	// Data goes into the envelope, as JSON.
+	Data    any
+	View    string
+	Summary string
+	event.Effects
+}
+
+// Error codes of the gate and the built-in tools.
+const (
+	UnknownTool = "UNKNOWN_TOOL"
+	BadArgs     = "INVALID_ARGUMENTS"
+	NotFound    = "NOT_FOUND"
+	Forbidden   = "FORBIDDEN"
+	Denied      = "DENIED"
+	Declined    = "DECLINED"
+	Interrupted = "INTERRUPTED"
+	NotRegular  = "NOT_A_FILE"
+	NotText     = "NOT_TEXT"
+	TooLarge    = "TOO_LARGE"
+	NotRead     = "NOT_READ"
+	Stale       = "CHANGED_SINCE_READ"
+	NoMatch     = "NO_MATCH"
+	Ambiguous   = "AMBIGUOUS"
+	Timeout     = "TIMEOUT"
+	Failed      = "FAILED"
+)
+
+// Error is a failure with a code. Its message is for the model, and says how to correct the call.
+type Error struct{ Code, Message string }
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf makes an *Error.
+func Errorf(code, format string, args ...any) error {
+	return &Error{code, fmt.Sprintf(format, args...)}
+}
+
+// Decode reads a call's arguments into a struct.
+func Decode[T any](request Request) (T, error) {
+	var args T
+	if err := json.Unmarshal(request.Args, &args); err != nil {
+		return args, Errorf(BadArgs, "The arguments of %s are not valid: %v.", request.Tool, err)
+	}
+	return args, nil
+}
+
+// Immediate plans an outcome that is already known.
+func Immediate(outcome Outcome) Plan {
+	return Plan{Run: func(context.Context, Run) (Outcome, error) { return outcome, nil }}
+}
