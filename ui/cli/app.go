@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"cinch/engine/model/ollama"
+	"cinch/engine/sandbox"
+	"cinch/engine/setup"
+	"cinch/skills"
+	"cinch/store"
+)
+
+// app is one run of the program. Each costly part is opened only by the commands that need it.
+type app struct {
+	Streams
+	flags *pflag.FlagSet
+	// started is set once the command line has been accepted.
+	started bool
+
+	places    places
+	db        *store.DB
+	workspace string
+	settings  settings
+	// overridden names the settings that a flag or the environment gave.
+	overridden []string
+	// holdNotices keeps notices for the TUI, which would paint over them.
+	holdNotices bool
+	notices     []string
+	closers     []func() error
+}
+
+func (a *app) notice(text string) {
+	if slices.Contains(a.notices, text) {
+		return
+	}
+	if a.notices = append(a.notices, text); !a.holdNotices {
+		a.tell("cinch: %s", text)
+	}
+}
+
+func (a *app) onClose(closer func() error) { a.closers = append(a.closers, closer) }
+
+func (a *app) close() {
+	for _, closer := range slices.Backward(a.closers) {
+		if err := closer(); err != nil {
+			a.tell("cinch: %v", err)
+		}
+	}
+}
+
+func (a *app) openDatabase(ctx context.Context) (err error) {
+	if a.db != nil {
+		return nil
+	}
+	if a.places, err = findPlaces(); err != nil {
+		return err
+	}
+	if a.db, err = store.Open(ctx, a.places.database()); err != nil {
+		return err
+	}
+	a.onClose(a.db.Close)
+	return nil
+}
+
+func currentFolder() (string, error) {
+	folder, err := os.Getwd()
+	if err != nil {
+		return "", fmt.Errorf("find the current folder: %w", err)
+	}
+	return filepath.EvalSymlinks(folder)
+}
+
+// enter loads the settings for a workspace, or for the current folder if it is empty.
+func (a *app) enter(ctx context.Context, workspace string) (err error) {
+	if err := a.openDatabase(ctx); err != nil {
+		return err
+	}
+	if a.workspace = workspace; workspace == "" {
+		if a.workspace, err = currentFolder(); err != nil {
+			return err
+		}
+	}
+	a.settings = defaultSettings()
+	userFile := filepath.Join(a.places.config, "config.yaml")
+	if err := a.settings.readFile(userFile); err != nil {
+		return err
+	}
+	if ownFile := filepath.Join(a.workspace, ".cinch", "config.yaml"); ownFile != userFile {
+		if err := a.readWorkspaceSettings(ctx, ownFile); err != nil {
+			return err
+		}
+	}
+	a.overridden, err = a.settings.override(a.flags)
+	return err
+}
+
+// readWorkspaceSettings needs the user's trust, since a cloned folder could name its own server or approve its own commands.
+func (a *app) readWorkspaceSettings(ctx context.Context, file string) error {
+	if _, err := os.Stat(file); os.IsNotExist(err) {
+		return nil
+	}
+	without := a.settings
+	if _, err := without.override(a.flags); err != nil {
+		return err
+	}
+	trusted, err := a.db.Trusted(ctx, a.workspace)
+	if err != nil {
+		return err
+	}
+	if !trusted && !without.Trust {
+		a.notice(file + " is ignored until you trust this folder: pass --trust, or run `cinch trust`.")
+		return nil
+	}
+	return a.settings.readFile(file)
+}
+
+func (a *app) newLibrary() *skills.Library {
+	return skills.New(skills.Config{
+		Catalog: a.db, Workspace: a.workspace, Home: a.places.home, DataDir: a.places.data, CacheDir: a.places.cache,
+		Ranking: a.settings.Search.Ranking, Shadow: a.settings.Search.Shadow,
+	})
+}
+
+// library returns the skills as they are on disk now.
+func (a *app) library(ctx context.Context) (*skills.Library, error) {
+	library := a.newLibrary()
+	report, err := library.Refresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(report.Added) > 0 {
+		shadowed, err := library.Shadowed(ctx)
+		if err != nil {
+			return nil, err
+		}
+		report.Warnings = append(shadowed, report.Warnings...)
+	}
+	for _, line := range append(report.Errors, warningLines(report.Warnings, 5)...) {
+		a.notice(line)
+	}
+	return library, nil
+}
+
+func (a *app) newSandbox() *sandbox.Sandbox {
+	box := sandbox.New(sandbox.Options{Unconfined: a.settings.Unconfined, CacheDir: filepath.Join(a.places.cache, "tools")})
+	a.onClose(box.Close)
+	return box
+}
+
+// serve makes sure of a server with the models, and hands the library its embedder.
+func (a *app) serve(ctx context.Context, options setup.Options, library *skills.Library) (*setup.Ready, error) {
+	options.Host, options.EmbedModel, options.Context = a.settings.Host, a.settings.EmbedModel, a.settings.Context
+	options.DataDir, options.CacheDir = a.places.data, a.places.cache
+	guide := &guide{meter: meter{Streams: a.Streams}, yes: a.settings.Yes}
+	ready, err := setup.Prepare(ctx, options, guide)
+	guide.finish()
+	if err != nil {
+		return nil, err
+	}
+	a.onClose(ready.Close)
+	for _, notice := range ready.Notices {
+		a.notice(notice)
+	}
+	if ready.EmbedModel == "" {
+		return ready, nil
+	}
+	embedder, err := ollama.OpenEmbedder(ctx, ready.Host, ready.EmbedModel)
+	if err != nil {
+		return nil, err
+	}
+	library.UseEmbedder(embedder)
+	return ready, nil
+}
+
+// serveEmbedder is serve for the skills commands, which fall back to keywords rather than fail.
+func (a *app) serveEmbedder(ctx context.Context, library *skills.Library, mayFetch bool) error {
+	_, err := a.serve(ctx, setup.Options{SkipChat: true, Passive: !mayFetch || a.settings.EmbedModel == ""}, library)
+	if err != nil && ctx.Err() == nil {
+		a.notice("The embedder is not available, so search is on keywords only: " + err.Error())
+	}
+	return ctx.Err()
+}

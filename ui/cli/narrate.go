@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+	"cinch/ui/internal/plain"
+)
+
+// narrator is the event.Observer of `cinch run`.
+type narrator struct {
+	Streams
+	json bool
+	// remark is a reply's text, held until it is known not to be the answer.
+	remark string
+	calls  map[string]event.Call
+}
+
+func (*narrator) Live(event.Live) {}
+
+func (n *narrator) Event(e event.Event) {
+	if n.json {
+		// A reader that has gone away must not stop the task; the journal has it all.
+		_ = n.sayJSON(e)
+		return
+	}
+	if end, ends := e.Body.(event.End); n.remark != "" && (!ends || end.Reason != event.Done) {
+		n.tell("%s", n.remark)
+	}
+	n.remark = ""
+	if reply, ok := e.Body.(event.Reply); ok {
+		n.remark = strings.TrimSpace(reply.Text)
+	} else if line := n.describe(e.Body); line != "" {
+		n.tell("%s", line)
+	}
+}
+
+// describe is one line of progress, or empty for an event that needs none.
+func (n *narrator) describe(body event.Body) string {
+	switch e := body.(type) {
+	case event.Call:
+		if n.calls == nil {
+			n.calls = map[string]event.Call{}
+		}
+		n.calls[e.ID] = e
+	case event.Start:
+		if call := n.calls[e.Call]; call.Tool == "shell" {
+			return "● shell " + plain.Line(call.Subject(), 100)
+		}
+	case event.Result:
+		mark, outcome := "✓", e.Summary
+		if !e.Success {
+			mark, outcome = "✗", e.ErrorCode+": "+e.Summary
+		} else if n.calls[e.Call].Origin == event.ByHarness {
+			mark = "·"
+		}
+		subject := strings.TrimSpace(e.Tool + " " + plain.Line(n.calls[e.Call].Subject(), 60))
+		return fmt.Sprintf("%s %s: %s (%s)", mark, subject, plain.Line(outcome, 200), time.Duration(e.Millis)*time.Millisecond)
+	case event.Choice:
+		how := strings.ReplaceAll(string(e.How), "_", " ")
+		if e.Skill == "" {
+			return "· no skill (" + how + ")"
+		}
+		return "· skill " + e.Skill + " (" + how + ")"
+	case event.Hint:
+		return "· told the model: " + plain.Line(e.Text, 100)
+	case event.Unload:
+		return "· unloaded " + e.Skill
+	case event.Notice:
+		return "cinch: " + e.Text
+	}
+	return ""
+}
+
+func describeForm(f form.Form) string {
+	if f.Kind == form.Approval {
+		return f.Title + "\n\n" + strings.TrimRight(f.Detail, "\n")
+	}
+	lines := []string{f.Title}
+	for _, field := range f.Fields {
+		traits := []string{field.Name, string(field.Type)}
+		if field.Required {
+			traits = append(traits, "required")
+		}
+		if field.Default != nil {
+			traits = append(traits, fmt.Sprintf("default %v", field.Default))
+		}
+		lines = append(lines, fmt.Sprintf("%s (%s)", field.Label, strings.Join(traits, ", ")))
+		for _, option := range field.Options {
+			lines = append(lines, "  - "+option)
+		}
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// exampleAnswer is a valid --answer, quoted for a shell: the model wrote the names and options in it.
+func exampleAnswer(f form.Form) string {
+	values := form.Values{}
+	for _, field := range f.Fields {
+		switch {
+		case f.Kind == form.Approval && field.Name != form.ApproveField:
+		case field.Default != nil:
+			values[field.Name] = field.Default
+		case field.Type == form.Multi:
+			values[field.Name] = field.Options[:1]
+		case field.Type == form.Choice:
+			values[field.Name] = field.Options[0]
+		case field.Type == form.Confirm:
+			values[field.Name] = true
+		case field.Type == form.Number:
+			values[field.Name] = 1
+		default:
+			values[field.Name] = "..."
+		}
+	}
+	encoded, _ := json.Marshal(values)
+	return "'" + strings.ReplaceAll(string(encoded), "'", `\u0027`) + "'"
+}

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+
+	"cinch/engine/sandbox"
+)
+
+// places are the folders that cinch keeps its files in.
+type places struct{ home, config, data, cache string }
+
+func findPlaces() (places, error) {
+	// With no home folder there are no personal skills, and nothing else needs it.
+	home, _ := os.UserHomeDir()
+	if resolved, err := filepath.EvalSymlinks(home); err == nil && home != "" {
+		home = resolved
+	}
+	own := os.Getenv("CINCH_HOME")
+	if own == "" {
+		return places{home, filepath.Join(xdg.ConfigHome, "cinch"), filepath.Join(xdg.DataHome, "cinch"), filepath.Join(xdg.CacheHome, "cinch")}, nil
+	}
+	own, err := filepath.Abs(own)
+	if err != nil {
+		return places{}, fmt.Errorf("find CINCH_HOME: %w", err)
+	}
+	return places{home, own, own, filepath.Join(own, "cache")}, nil
+}
+
+func (p places) database() string { return filepath.Join(p.data, "cinch.db") }
+
+// hidden lists what no tool may read: the user's credentials, and cinch's own files.
+func (p places) hidden() []string {
+	paths := append(sandbox.Secrets(p.home), p.config, p.data, p.cache, p.database(), p.database()+"-wal", p.database()+"-shm")
+	for i, path := range paths {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			paths[i] = resolved
+		}
+	}
+	return paths
+}

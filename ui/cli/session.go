@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"cinch/engine"
+	"cinch/engine/event"
+	"cinch/engine/model"
+	"cinch/engine/model/ollama"
+	"cinch/engine/setup"
+	"cinch/engine/tool"
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+	"cinch/store"
+)
+
+// sessionChoice is --continue and --resume. With neither, the session is new.
+type sessionChoice struct {
+	latest bool
+	id     string
+}
+
+func (c *sessionChoice) bind(command *cobra.Command) {
+	command.Flags().BoolVarP(&c.latest, "continue", "c", false, "go on with the latest session of this folder")
+	command.Flags().StringVarP(&c.id, "resume", "r", "", "go on with the session that has this `ID`")
+	command.MarkFlagsMutuallyExclusive("continue", "resume")
+}
+
+func (c sessionChoice) resumes() bool { return c.latest || c.id != "" }
+
+// session is an engine session with all that it is wired to.
+type session struct {
+	*engine.Session
+	id      string
+	history []event.Event
+	library *skills.Library
+	model   model.Model
+}
+
+// openSession claims a session and wires it up, all but its model.
+func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, error) {
+	id, workspace, err := a.chooseSession(ctx, which)
+	if err != nil {
+		return nil, err
+	}
+	release, err := a.db.Claim(id)
+	if err != nil {
+		return nil, err
+	}
+	a.onClose(release)
+	if err := a.enter(ctx, workspace); err != nil {
+		return nil, err
+	}
+	s := &session{id: id}
+	if s.library, err = a.library(ctx); err != nil {
+		return nil, err
+	}
+	notes, err := a.recall(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shelf := s.library.Shelf()
+	a.onClose(shelf.Close)
+	tools := builtin.Tools(builtin.Config{
+		Workspace: a.workspace, Hidden: a.places.hidden(), Shelf: shelf,
+		Sandbox: a.newSandbox(), Unconfined: a.settings.Unconfined, CommandTimeout: a.settings.CommandTimeout,
+		Remember: func(ctx context.Context, text string) error { return a.db.Remember(ctx, a.workspace, id, text) },
+	})
+	s.Session, s.history, err = engine.Open(ctx, engine.Config{
+		ID: id, Workspace: a.workspace, Journal: a.db.Journal(a.workspace), Tools: tool.NewSet(tools...), Skills: s.library,
+		Notes: notes, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Yes: a.settings.Yes,
+	})
+	return s, err
+}
+
+// chooseSession keeps a resumed session in its own workspace, which its paths and approvals refer to.
+func (a *app) chooseSession(ctx context.Context, which sessionChoice) (id, workspace string, err error) {
+	if err := a.openDatabase(ctx); err != nil {
+		return "", "", err
+	}
+	here, err := currentFolder()
+	if err != nil || !which.resumes() {
+		return store.NewSessionID(), here, err
+	}
+	if which.latest {
+		sessions, err := a.db.Sessions(ctx, here)
+		if err != nil {
+			return "", "", err
+		}
+		if len(sessions) == 0 {
+			return "", "", fmt.Errorf("there is no session to continue in %s; start one without --continue", here)
+		}
+		return sessions[0].ID, here, nil
+	}
+	found, err := a.db.Session(ctx, which.id)
+	if err != nil {
+		return "", "", err
+	}
+	if _, err := os.Stat(found.Workspace); err != nil {
+		return "", "", fmt.Errorf("session %s cannot go on without its workspace: %w", found.ID, err)
+	}
+	if found.Workspace != here {
+		a.notice("This session works in " + found.Workspace + ".")
+	}
+	return found.ID, found.Workspace, nil
+}
+
+// connect gives a session its model: the one that it had, unless a flag or the environment names another.
+func (a *app) connect(ctx context.Context, s *session) error {
+	if frame := s.Frame(); frame.Model != "" {
+		if !slices.Contains(a.overridden, "model") {
+			a.settings.Model = frame.Model
+		}
+		if !slices.Contains(a.overridden, "context") {
+			a.settings.Context = frame.Window
+		}
+	}
+	ready, err := a.serve(ctx, setup.Options{Model: a.settings.Model}, s.library)
+	if err != nil {
+		return err
+	}
+	if s.model, err = ollama.OpenChat(ctx, ready.Host, ready.Model, a.settings.Context); err != nil {
+		return err
+	}
+	if window := s.model.Window(); window < a.settings.Context && a.settings.Context != defaultSettings().Context {
+		a.notice(fmt.Sprintf("%s was trained for %d tokens, so that is the window.", ready.Model, window))
+	}
+	s.Use(s.model)
+	return nil
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"cinch/skills"
+)
+
+// settings is config.yaml. Each shared flag has a key here, and a CINCH_ variable.
+type settings struct {
+	Version        int           `yaml:"version"`
+	Model          string        `yaml:"model"`
+	EmbedModel     string        `yaml:"embed_model"`
+	Host           string        `yaml:"host"`
+	API            string        `yaml:"api"`
+	Context        int           `yaml:"context"`
+	MaxSteps       int           `yaml:"max_steps"`
+	CommandTimeout time.Duration `yaml:"command_timeout"`
+	Think          bool          `yaml:"think"`
+	JSON           bool          `yaml:"json"`
+	Trust          bool          `yaml:"trust"`
+	Yes            bool          `yaml:"yes"`
+	Unconfined     bool          `yaml:"unconfined"`
+	Search         struct {
+		skills.Ranking `yaml:",inline"`
+		Shadow         *skills.Ranking `yaml:"shadow"`
+	} `yaml:"search"`
+}
+
+const (
+	configVersion = 1
+	minContext    = 2048
+)
+
+func defaultSettings() settings {
+	return settings{Version: configVersion, API: "ollama", Context: 16384, MaxSteps: 15, CommandTimeout: 10 * time.Minute}
+}
+
+// bind makes flags write into s. Their defaults are its present values.
+func (s *settings) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&s.Model, "model", s.Model, "the chat model: an Ollama `name`, a Hugging Face repository or a GGUF file")
+	flags.StringVar(&s.EmbedModel, "embed-model", s.EmbedModel, "the embedder's `name`, or none for keyword search only")
+	flags.StringVar(&s.Host, "host", s.Host, "the model server's `URL` (default: OLLAMA_HOST, else Ollama's own)")
+	flags.StringVar(&s.API, "api", s.API, "the server's `protocol`")
+	flags.IntVar(&s.Context, "context", s.Context, "the model's window, in `tokens`")
+	flags.IntVar(&s.MaxSteps, "max-steps", s.MaxSteps, "the most `steps` that a task may take")
+	flags.DurationVar(&s.CommandTimeout, "command-timeout", s.CommandTimeout, "stop a shell command after this `time`")
+	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
+	flags.BoolVar(&s.JSON, "json", s.JSON, "print JSON")
+	flags.BoolVar(&s.Trust, "trust", s.Trust, "use this workspace's own settings")
+	flags.BoolVarP(&s.Yes, "yes", "y", s.Yes, "agree to first-run set-up, and approve writes and sandboxed commands")
+	flags.BoolVar(&s.Unconfined, "unconfined", s.Unconfined, "run commands outside the sandbox")
+}
+
+func defineSharedFlags(flags *pflag.FlagSet) { new(defaultSettings()).bind(flags) }
+
+// readFile lays a config file over s. A missing file changes nothing.
+func (s *settings) readFile(path string) error {
+	content, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	// The decoder zeroes its target for a file of nothing but comments.
+	read := &struct {
+		Settings settings `yaml:",inline"`
+	}{*s}
+	if err := yaml.UnmarshalWithOptions(content, &read, yaml.Strict()); err != nil {
+		var located yaml.Error
+		if errors.As(err, &located) {
+			return fmt.Errorf("%s:%d: %s", path, located.GetToken().Position.Line, located.GetMessage())
+		}
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if read != nil {
+		*s = read.Settings
+	}
+	if err := s.check(); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// override lays the environment, and then the given flags, over s. It returns the names of the flags that either set.
+func (s *settings) override(given *pflag.FlagSet) (set []string, err error) {
+	// An empty host leaves OLLAMA_HOST to the set-up, which knows all its spellings.
+	if os.Getenv("OLLAMA_HOST") != "" {
+		s.Host = ""
+	}
+	own := pflag.NewFlagSet("", pflag.ContinueOnError)
+	s.bind(own)
+	own.VisitAll(func(flag *pflag.Flag) {
+		variable := "CINCH_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value := os.Getenv(variable)
+		if passed := given.Lookup(flag.Name); passed.Changed {
+			value = passed.Value.String()
+		} else if value == "" {
+			return
+		}
+		if set = append(set, flag.Name); flag.Value.Set(value) != nil {
+			err = errors.Join(err, fmt.Errorf("%s is %q, which is not a valid %s", variable, value, flag.Value.Type()))
+		}
+	})
+	if err = errors.Join(err, s.check()); err != nil {
+		return nil, usageError{err}
+	}
+	return set, nil
+}
+
+func (s *settings) check() error {
+	switch {
+	case s.Version > configVersion:
+		return fmt.Errorf("version is %d, and this cinch reads up to %d; upgrade cinch", s.Version, configVersion)
+	case !strings.EqualFold(s.API, "ollama"):
+		return fmt.Errorf("api is %q, and this cinch speaks only ollama", s.API)
+	case s.Context < minContext:
+		return fmt.Errorf("context is %d, and must be at least %d", s.Context, minContext)
+	case s.MaxSteps < 1:
+		return fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps)
+	case s.CommandTimeout <= 0:
+		return errors.New("the command timeout must be a time such as 90s or 10m")
+	case s.Search.Shadow != nil && s.Search.Shadow.Check() != nil:
+		return fmt.Errorf("search.shadow: %w", s.Search.Shadow.Check())
+	}
+	return s.Search.Check()
+}

@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cinch/engine/sandbox"
+	"cinch/engine/setup"
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+)
+
+type preparedSkill struct {
+	Name             string   `json:"name"`
+	Installed        []string `json:"installed"`
+	MaterializeError string   `json:"materialize_error,omitempty"`
+}
+
+func (a *app) prepareCommand() *cobra.Command {
+	var force bool
+	command := a.withLibrary("prepare [NAME...]", "Install what skills need, ahead of going offline; with no name, for all enabled skills", cobra.ArbitraryArgs,
+		func(ctx context.Context, library *skills.Library, names []string) error {
+			return a.prepareSkills(ctx, library, names, force)
+		})
+	command.Flags().BoolVar(&force, "force", false, "install their packages again")
+	return command
+}
+
+func (a *app) prepareSkills(ctx context.Context, library *skills.Library, names []string, force bool) (err error) {
+	if len(names) == 0 {
+		if names, err = library.Names(ctx, skills.User); err != nil {
+			return err
+		}
+	}
+	shelf, box := library.Shelf(), a.newSandbox()
+	a.onClose(shelf.Close)
+	results, failed := []preparedSkill{}, 0
+	for _, name := range names {
+		selection, err := shelf.Select(ctx, name, skills.User)
+		if err != nil {
+			return err
+		}
+		if force {
+			selection.Reinstall()
+		}
+		installed, err := a.install(ctx, selection, box)
+		if err != nil {
+			return err
+		}
+		result := preparedSkill{selection.Skill.Name, orEmpty(installed), selection.Load("").MaterializeError}
+		if results = append(results, result); result.MaterializeError != "" {
+			failed++
+			a.tell("%s: %s", result.Name, result.MaterializeError)
+		}
+	}
+	if a.settings.JSON {
+		err = a.sayJSON(results)
+	} else {
+		a.say("%d of %s ready.", len(results)-failed, count(len(results), "skill"))
+	}
+	if err == nil && failed > 0 {
+		return exitCode(exitFailed)
+	}
+	return err
+}
+
+// install asks first, and returns what it went on to install.
+func (a *app) install(ctx context.Context, selection *skills.Selection, box *sandbox.Sandbox) ([]string, error) {
+	installs := selection.Installs()
+	if len(installs) == 0 {
+		return nil, nil
+	}
+	guide := &guide{meter: meter{Streams: a.Streams}, yes: a.settings.Yes && (a.settings.Unconfined || box.Level() != sandbox.None)}
+	agreed, err := guide.Confirm(ctx, "Download and install packages for "+selection.Skill.Name+"?", strings.Join(installs, "\n"))
+	if errors.Is(err, setup.ErrNoAnswer) {
+		return nil, fmt.Errorf("%s needs %s; pass --yes to allow that (with --unconfined where there is no sandbox)", selection.Skill.Name, strings.Join(installs, " and "))
+	}
+	if !agreed {
+		return nil, err
+	}
+	selection.Install(ctx, builtin.Installer(box, a.places.hidden(), nil))
+	return installs, ctx.Err()
+}
