@@ -8,6 +8,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/model"
+	"cinch/engine/model/rescue"
 	"cinch/engine/prompt"
 )
 
@@ -23,8 +24,8 @@ func (s *Session) step(ctx context.Context) error {
 	request := s.state.conversation.Request()
 	request.Think = s.config.Think
 	s.observer.Live(event.Live{Phase: event.Reading})
-	answer, err := s.model.Chat(ctx, request, s.stream)
-	reply := event.Reply{Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Usage: answer.Usage}
+	answer, rescued, err := s.ask(ctx, request)
+	reply := event.Reply{Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: rescued, Usage: answer.Usage}
 	switch {
 	case err != nil:
 		return s.keepPartial(ctx, reply, err)
@@ -40,6 +41,28 @@ func (s *Session) step(ctx context.Context) error {
 		calls[i] = event.Call{Tool: call.Tool, Args: call.Args, Origin: event.ByModel}
 	}
 	return s.commit(ctx, append([]event.Body{reply}, s.state.newCalls(calls...)...)...)
+}
+
+// ask gets one reply, with the calls that it wrote as text made real. A model
+// that does so often repeats the call up to the output cap, so a repeat ends the stream.
+func (s *Session) ask(ctx context.Context, request model.Request) (answer model.Reply, rescued bool, err error) {
+	streaming, stop := context.WithCancel(ctx)
+	defer stop()
+	var text strings.Builder
+	answer, err = s.model.Chat(streaming, request, func(delta model.Delta) {
+		s.stream(delta)
+		if text.WriteString(delta.Text); strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats {
+			stop()
+		}
+	})
+	written := rescue.Calls(answer.Text, request.Tools)
+	if written.Repeats && ctx.Err() == nil {
+		answer.Cut, err = false, nil
+	}
+	if rescued = err == nil && !answer.Cut && len(answer.Calls) == 0 && len(written.Calls) > 0; rescued {
+		answer.Text, answer.Calls = written.Text, written.Calls
+	}
+	return answer, rescued, err
 }
 
 func (s *Session) stream(delta model.Delta) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -62,8 +63,8 @@ type vectors struct {
 	embedder Embedder
 	dialect  dialect
 	key      string
-	// pause is held for reading by chats, and for writing by each background batch.
-	pause sync.RWMutex
+	// resumed is non-nil while a chat has the cores, and is closed when it is done.
+	resumed atomic.Pointer[chan struct{}]
 
 	mu sync.Mutex
 	// completeAt is the catalog generation, plus one, at which no vector was missing.
@@ -82,8 +83,12 @@ func (l *Library) HasEmbedder() bool { return l.vectors.embedder != nil }
 
 // PauseEmbedding holds Embed back, once its present batch is done, until resume is called.
 func (l *Library) PauseEmbedding() (resume func()) {
-	l.vectors.pause.RLock()
-	return l.vectors.pause.RUnlock
+	resumed := make(chan struct{})
+	l.vectors.resumed.Store(&resumed)
+	return func() {
+		l.vectors.resumed.CompareAndSwap(&resumed, nil)
+		close(resumed)
+	}
 }
 
 // Embed fills in the missing vectors. Each batch is committed, so a later call goes on where this one stopped.
@@ -95,10 +100,13 @@ func (l *Library) Embed(ctx context.Context, progress func(done, total int)) err
 	done := 0
 	progress(done, len(missing))
 	for batch := range slices.Chunk(missing, embedBatch) {
-		l.vectors.pause.Lock()
-		err := l.embedPassages(ctx, batch)
-		l.vectors.pause.Unlock()
-		if err != nil {
+		if resumed := l.vectors.resumed.Load(); resumed != nil {
+			select {
+			case <-*resumed:
+			case <-ctx.Done():
+			}
+		}
+		if err := l.embedPassages(ctx, batch); err != nil {
 			return err
 		}
 		done += len(batch)
@@ -118,7 +126,7 @@ func (l *Library) unembedded(ctx context.Context) ([]Passage, error) {
 	if err != nil || v.completeAt == generation+1 {
 		return nil, err
 	}
-	missing, err := l.catalog.Unembedded(ctx, l.gate(Model), v.key)
+	missing, err := l.catalog.Unembedded(ctx, l.gate(User), v.key)
 	if err == nil && len(missing) == 0 {
 		v.completeAt = generation + 1
 	}

@@ -29,8 +29,8 @@ type pool struct {
 }
 
 // gather runs the two legs side by side. vector is nil for keywords only.
-func (l *Library) gather(ctx context.Context, text string, vector []float32, limit int) (pool, error) {
-	gate, request := l.gate(Model), rank.NewRequest(text)
+func (l *Library) gather(ctx context.Context, gate Gate, text string, vector []float32, limit int) (pool, error) {
+	request := rank.NewRequest(text)
 	candidates, err := l.catalog.Some(ctx, gate, keywordCandidates+1)
 	if err != nil {
 		return pool{}, err

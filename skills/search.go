@@ -17,6 +17,8 @@ type Query struct {
 	Limit int
 	// Whole keeps a | in Text from splitting it into directions, as suits a user's own message.
 	Whole bool
+	// Caller is User to also rank the skills that are kept for the user's own call.
+	Caller Caller
 	// Trial overrides the configured ranking, and keeps the search out of the shadow log.
 	Trial *Ranking
 }
@@ -57,7 +59,7 @@ const (
 	shadowDepth   = 5
 )
 
-// Search ranks the skills that the model may use.
+// Search ranks the skills that the caller may use.
 func (l *Library) Search(ctx context.Context, query Query) (Results, error) {
 	directions := query.directions()
 	results := Results{Verdict: NothingFits}
@@ -71,6 +73,7 @@ func (l *Library) Search(ctx context.Context, query Query) (Results, error) {
 	if query.Trial != nil {
 		ranking = query.Trial.over(ranking)
 	}
+	gate := l.gate(query.Caller)
 	pools := make([]pool, len(directions))
 	for i, direction := range directions {
 		var vector []float32
@@ -78,7 +81,7 @@ func (l *Library) Search(ctx context.Context, query Query) (Results, error) {
 			vector = embedded[i]
 		}
 		var err error
-		if pools[i], err = l.gather(ctx, direction, vector, query.Limit); err != nil {
+		if pools[i], err = l.gather(ctx, gate, direction, vector, query.Limit); err != nil {
 			return results, fmt.Errorf("search skills: %w", err)
 		}
 		if pools[i].vectorFault != nil {
@@ -92,14 +95,14 @@ func (l *Library) Search(ctx context.Context, query Query) (Results, error) {
 		results.Notice = "Search is on keywords only: " + whyNot + "."
 	}
 	var err error
-	if results.Hits, err = l.describe(ctx, merge(pools, ranking, query.Limit)); err != nil {
+	if results.Hits, err = l.describe(ctx, gate, merge(pools, ranking, query.Limit)); err != nil {
 		return results, err
 	}
 	if results.Contenders = min(contenders, len(results.Hits)); len(results.Hits) == 0 {
 		results.Verdict = NothingFits
-		results.Hits, err = l.similarNames(ctx, directions, query.Limit)
+		results.Hits, err = l.similarNames(ctx, query.Caller, directions, query.Limit)
 	} else if l.config.Shadow != nil && query.Trial == nil {
-		err = l.logShadow(ctx, query.Text, pools)
+		err = l.logShadow(ctx, gate, query.Text, pools)
 	}
 	return results, err
 }
@@ -135,12 +138,12 @@ func merge(pools []pool, ranking Ranking, limit int) []Hit {
 }
 
 // describe fills in hits that have only their skill's id.
-func (l *Library) describe(ctx context.Context, hits []Hit) ([]Hit, error) {
+func (l *Library) describe(ctx context.Context, gate Gate, hits []Hit) ([]Hit, error) {
 	ids := make([]int64, len(hits))
 	for i, hit := range hits {
 		ids[i] = hit.ID
 	}
-	found, err := l.catalog.Skills(ctx, l.gate(Model), Filter{Open: true, IDs: ids})
+	found, err := l.catalog.Skills(ctx, gate, Filter{Open: true, IDs: ids})
 	var described []Hit
 	for _, hit := range hits {
 		if i := slices.IndexFunc(found, func(s Skill) bool { return s.ID == hit.ID }); i >= 0 {
@@ -152,15 +155,15 @@ func (l *Library) describe(ctx context.Context, hits []Hit) ([]Hit, error) {
 }
 
 // similarNames is the last resort, for a name that was mistyped.
-func (l *Library) similarNames(ctx context.Context, directions []string, limit int) ([]Hit, error) {
-	names, err := l.Names(ctx, Model)
+func (l *Library) similarNames(ctx context.Context, caller Caller, directions []string, limit int) ([]Hit, error) {
+	names, err := l.Names(ctx, caller)
 	if err != nil {
 		return nil, err
 	}
 	var hits []Hit
 	for _, direction := range directions {
 		for _, name := range rank.NearestNames(document.Key(direction), names, limit-len(hits)) {
-			skill, err := l.Lookup(ctx, name, Model)
+			skill, err := l.Lookup(ctx, name, caller)
 			if err != nil && !IsRefusal(err) {
 				return nil, err
 			}
@@ -172,10 +175,10 @@ func (l *Library) similarNames(ctx context.Context, directions []string, limit i
 	return hits, nil
 }
 
-func (l *Library) logShadow(ctx context.Context, text string, pools []pool) error {
+func (l *Library) logShadow(ctx context.Context, gate Gate, text string, pools []pool) error {
 	var names [2][]string
 	for i, ranking := range []Ranking{l.config.Ranking, l.config.Shadow.over(l.config.Ranking)} {
-		hits, err := l.describe(ctx, merge(pools, ranking, shadowDepth))
+		hits, err := l.describe(ctx, gate, merge(pools, ranking, shadowDepth))
 		if err != nil {
 			return err
 		}

@@ -101,8 +101,10 @@ type Reply struct {
 	Thinking string `json:"thinking,omitempty"`
 	// Cut is set when the output cap ended the reply, and Partial when an
 	// interrupt or an error did. The model is not shown a partial reply again.
-	Cut     bool  `json:"cut,omitempty"`
-	Partial bool  `json:"partial,omitempty"`
+	Cut     bool `json:"cut,omitempty"`
+	Partial bool `json:"partial,omitempty"`
+	// Rescued is set when its calls were written as text, and recovered from it.
+	Rescued bool  `json:"rescued,omitempty"`
 	Usage   Usage `json:"usage"`
 }
 

@@ -79,21 +79,31 @@ type Report struct {
 	P50     float64          `json:"p50_ms"`
 	P95     float64          `json:"p95_ms"`
 	Sources map[string]Score `json:"sources"`
-	Notices []string         `json:"notices,omitempty"`
+	// Unreachable counts the cases whose skills were not among those ranked, and UserOnly those whose skills were, but are closed to the model.
+	Unreachable int      `json:"unreachable"`
+	UserOnly    int      `json:"user_only"`
+	Notices     []string `json:"notices,omitempty"`
 }
 
 const depth = 10
 
+// Options say what is scored.
+type Options struct {
+	Ranking skills.Ranking
+	// Caller is User for all enabled skills to compete, and Model to leave out those with disable-model-invocation.
+	Caller skills.Caller
+}
+
 // Run searches for each case as the selection step does.
-func Run(ctx context.Context, library *skills.Library, cases []Case, ranking skills.Ranking, progress func(done int)) (Report, error) {
+func Run(ctx context.Context, library *skills.Library, cases []Case, options Options, progress func(done int)) (Report, error) {
 	report := Report{Sources: map[string]Score{}}
-	if err := report.checkLabels(ctx, library, cases); err != nil {
+	if err := report.checkLabels(ctx, library, cases, options.Caller); err != nil {
 		return report, err
 	}
 	var millis []float64
 	for i, c := range cases {
 		began := time.Now()
-		results, err := library.Search(ctx, skills.Query{Text: c.Query, Limit: depth, Whole: true, Trial: &ranking})
+		results, err := library.Search(ctx, skills.Query{Text: c.Query, Limit: depth, Whole: true, Caller: options.Caller, Trial: &options.Ranking})
 		if err != nil {
 			return report, err
 		}
@@ -115,19 +125,31 @@ func Run(ctx context.Context, library *skills.Library, cases []Case, ranking ski
 	return report, nil
 }
 
-// checkLabels tells a missing skill from a bad ranking.
-func (r *Report) checkLabels(ctx context.Context, library *skills.Library, cases []Case) error {
-	names, err := library.Names(ctx, skills.Model)
-	var absent []string
+// checkLabels tells a skill that search cannot return from a bad ranking.
+func (r *Report) checkLabels(ctx context.Context, library *skills.Library, cases []Case, caller skills.Caller) error {
+	names, err := library.Names(ctx, caller)
+	if err != nil {
+		return err
+	}
+	forModel, err := library.Names(ctx, skills.Model)
+	among := func(keys, relevant []string) bool {
+		return len(relevant) == 0 || slices.ContainsFunc(relevant, func(name string) bool {
+			_, found := slices.BinarySearch(keys, document.Key(name))
+			return found
+		})
+	}
 	for _, c := range cases {
-		for _, name := range c.Relevant {
-			if _, found := slices.BinarySearch(names, document.Key(name)); !found && !slices.Contains(absent, name) {
-				absent = append(absent, name)
-			}
+		if !among(names, c.Relevant) {
+			r.Unreachable++
+		} else if !among(forModel, c.Relevant) {
+			r.UserOnly++
 		}
 	}
-	if len(absent) > 0 {
-		r.Notices = append(r.Notices, fmt.Sprintf("Relevant skills that search cannot return count as misses; there are %d, such as %s.", len(absent), absent[0]))
+	if r.Unreachable > 0 {
+		r.Notices = append(r.Notices, fmt.Sprintf("For %d of the queries no relevant skill is enabled, so they count as misses.", r.Unreachable))
+	}
+	if r.UserOnly > 0 {
+		r.Notices = append(r.Notices, fmt.Sprintf("For %d of the queries the relevant skill has disable-model-invocation. It is ranked here, but the agent is never offered it; --as-agent counts those as misses.", r.UserOnly))
 	}
 	return err
 }

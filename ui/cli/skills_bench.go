@@ -16,13 +16,19 @@ import (
 
 func (a *app) benchCommand() *cobra.Command {
 	var ranking skills.Ranking
+	var asAgent bool
 	command := a.withLibrary("bench FILE.jsonl", `Score search on lines of {"query", "relevant": [names]}`, cobra.ExactArgs(1),
 		func(ctx context.Context, library *skills.Library, args []string) error {
 			if err := ranking.Check(); err != nil {
 				return usageError{err}
 			}
-			return a.bench(ctx, library, args[0], ranking)
+			options := bench.Options{Ranking: ranking, Caller: skills.User}
+			if asAgent {
+				options.Caller = skills.Model
+			}
+			return a.bench(ctx, library, args[0], options)
 		})
+	command.Flags().BoolVar(&asAgent, "as-agent", false, "leave out the skills with disable-model-invocation, as the agent's search does")
 	command.Flags().StringVar(&ranking.Fusion, "fusion", "", "try this fusion: score or rrf")
 	command.Flags().Func("keyword-weight", "try this `weight` for the keyword leg", weightFlag(&ranking.KeywordWeight))
 	command.Flags().Func("vector-weight", "try this `weight` for the vector leg", weightFlag(&ranking.VectorWeight))
@@ -37,7 +43,7 @@ func weightFlag(weight **float64) func(string) error {
 	}
 }
 
-func (a *app) bench(ctx context.Context, library *skills.Library, path string, ranking skills.Ranking) error {
+func (a *app) bench(ctx context.Context, library *skills.Library, path string, options bench.Options) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -54,7 +60,7 @@ func (a *app) bench(ctx context.Context, library *skills.Library, path string, r
 		return err
 	}
 	meter := meter{Streams: a.Streams}
-	report, err := bench.Run(ctx, library, cases, ranking, func(done int) {
+	report, err := bench.Run(ctx, library, cases, options, func(done int) {
 		meter.show("Searching", int64(done), int64(len(cases)), fmt.Sprintf("%d of %d", done, len(cases)))
 	})
 	meter.finish()

@@ -13,7 +13,10 @@ import (
 func (a *app) addCommand() *cobra.Command {
 	var options skills.AddOptions
 	command := a.leaf("add SOURCE", "Add a folder, a git URL (with an optional #ref) or a zip file of skills", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
-		library := a.newLibrary()
+		library, err := a.library(ctx)
+		if err != nil {
+			return err
+		}
 		report, err := library.Add(ctx, args[0], options)
 		if err != nil {
 			return err

@@ -43,7 +43,9 @@ func askUser(_ context.Context, _ tool.Request, args askArgs) (tool.Plan, error)
 			}
 			answers = append(answers, answer)
 		}
-		return tool.Outcome{Data: run.Answer.Values, View: "The user answered:\n" + strings.Join(answers, "\n"), Summary: strings.Join(answers, "; ")}, nil
+		// Without the last line, a small model announces its next call instead of making it.
+		view := "The user answered:\n" + strings.Join(answers, "\n") + "\nGo on with the next step."
+		return tool.Outcome{Data: run.Answer.Values, View: view, Summary: strings.Join(answers, "; ")}, nil
 	}}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -109,6 +110,9 @@ func (c change) plan() tool.Plan {
 	}
 	diff := udiff.Unified(from, c.name, c.before, c.after)
 	approval := &tool.Approval{Title: verb + " " + c.name + "?", Detail: diff, Syntax: "diff", Scope: "write", Covers: "all file changes in this workspace"}
+	if c.binds() {
+		approval.Scope, approval.Covers, approval.Personal = "", "", true
+	}
 	return tool.Plan{Writes: true, Approval: approval, Run: func(context.Context, tool.Run) (tool.Outcome, error) {
 		if err := c.replace(c.after); err != nil {
 			return tool.Outcome{}, fmt.Errorf("write %s: %w", c.name, err)
@@ -120,6 +124,11 @@ func (c change) plan() tool.Plan {
 		}
 		return outcome, nil
 	}}
+}
+
+// binds reports whether the file holds git's or cinch's own settings, through which a write could run commands outside the sandbox.
+func (p place) binds() bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(p.name), "/"), func(part string) bool { return part == ".git" || part == ".cinch" })
 }
 
 func diffStat(diff string) string {

@@ -52,7 +52,7 @@ type Warning struct {
 // Decode turns a file into text with LF line ends, honouring a byte order mark.
 func Decode(content []byte) string {
 	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n")
 }
 
 // Parse reads a SKILL.md from a folder of the given name. It fails only for a

@@ -37,7 +37,8 @@ func FormatOf(architecture string) Format {
 
 func chatFormat(template string) Format {
 	// A checkout may have turned the line ends into CRLF.
-	return Format{Template: strings.ReplaceAll(template, "\r\n", "\n"), Stop: []string{endOfTurn, "<|im_start|>"}}
+	// Left to go on after a call, the model invents its result and plans the whole task on that.
+	return Format{Template: strings.ReplaceAll(template, "\r\n", "\n"), Stop: []string{endOfTurn, "<|im_start|>", "</tool_call>"}}
 }
 
 func (m *Model) describeLlama(c config, v *vocabulary) error {

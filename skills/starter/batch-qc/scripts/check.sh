@@ -1,14 +1,6 @@
 #!/bin/sh
 # Lists the anomalies of delimited text files. It changes nothing.
-usage="usage: check.sh FILE... [--errors]"
-errors_only=0
-for argument do
-	shift
-	case $argument in
-	--errors) errors_only=1 ;;
-	*) set -- "$@" "$argument" ;;
-	esac
-done
+usage="usage: check.sh FILE..."
 [ $# -gt 0 ] || { echo "$usage" >&2; exit 2; }
 
 here=$(dirname "$0")
@@ -19,6 +11,6 @@ for file do
 		exit 1
 	fi
 	case $file in /*) path=$file ;; *) path=./$file ;; esac
-	QC_NAME=$file QC_PATH=$path QC_ERRORS_ONLY=$errors_only LC_ALL=C \
+	QC_NAME=$file QC_PATH=$path LC_ALL=C \
 		awk -f "$here/table.awk" -f "$here/values.awk" -f "$here/findings.awk" || exit
 done

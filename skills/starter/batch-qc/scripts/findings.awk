@@ -143,7 +143,6 @@ function section(level, title,    i) {
 function report() {
 	printf "%s: %d rows, %d columns.\n", ENVIRON["QC_NAME"], rows, width
 	section("error", "Errors")
-	if (ENVIRON["QC_ERRORS_ONLY"] != 1) section("suspect", "Suspicious values")
-	else if (!total["error"]) print "No errors."
+	section("suspect", "Suspicious values")
 	if (!total["error"] && !total["suspect"]) print "No anomalies."
 }
