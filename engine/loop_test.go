@@ -98,6 +98,13 @@ func TestACallWrittenAsTextPassesTheSameGateOnce(t *testing.T) {
 	r.equal([]any{end.Form.Detail, last[event.Reply](r).Rescued, len(all[event.Call](r))}, []any{"ls", true, 2})
 }
 
+func TestAMalformedCallIsNoAnswer(t *testing.T) {
+	r := newRig(t, nil)
+	r.equal(r.run(event.Done, text("hello"), say("Now:\n<tool_call>\nshell ls"), say("ok")).Text, "ok")
+	r.has(r.newest(), "malformed")
+	r.lacks(fmt.Sprint(r.lastRequest().Messages), "shell ls")
+}
+
 func TestABrokenStreamIsAnErrorAndItsTextNoAnswer(t *testing.T) {
 	r := newRig(t, nil)
 	end := r.run(event.Failed, text("hello"), func(context.Context, model.Request) (model.Reply, error) {

@@ -75,7 +75,7 @@ func (s *state) apply(e event.Event) {
 		s.noticed[body.Text] = true
 	case event.Reply:
 		s.task.steps = body.Step
-		if !body.Cut && !body.Partial {
+		if !body.Cut && !body.Partial && !body.Botched {
 			s.task.answer = strings.TrimSpace(body.Text)
 		}
 	case event.Call:

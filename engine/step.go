@@ -32,6 +32,10 @@ func (s *Session) step(ctx context.Context) error {
 	case answer.Cut:
 		return s.correct(ctx, reply, event.Hint{Cause: event.CutReply, Text: prompt.CutReply(request.MaxTokens)},
 			fmt.Errorf("the model's reply was cut off twice, at %d tokens or at the end of the window; ask for less at a time, or raise --context", request.MaxTokens))
+	case len(answer.Calls) == 0 && rescue.Calls(answer.Text, request.Tools).Botched:
+		reply.Botched = true
+		return s.correct(ctx, reply, event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()},
+			errors.New("the model wrote a malformed tool call, also after a correction; rephrase the request, or try another model"))
 	case len(answer.Calls) == 0 && strings.TrimSpace(answer.Text) == "":
 		return s.correct(ctx, reply, event.Hint{Cause: event.EmptyReply, Text: prompt.EmptyReply()},
 			errors.New("the model's reply was empty, also after a correction; rephrase the request, or try another model"))

@@ -57,6 +57,7 @@ type Cause string
 
 const (
 	EmptyReply    Cause = "empty_reply"
+	BotchedCall   Cause = "botched_call"
 	CutReply      Cause = "cut_reply"
 	SkillsChanged Cause = "skills_changed"
 )
@@ -103,7 +104,9 @@ type Reply struct {
 	// interrupt or an error did. The model is not shown a partial reply again.
 	Cut     bool `json:"cut,omitempty"`
 	Partial bool `json:"partial,omitempty"`
-	// Rescued is set when its calls were written as text, and recovered from it.
+	// Rescued is set when its calls were written as text and recovered from it, and Botched when
+	// they could not be. The model is not shown a botched reply again, or it would copy it.
+	Botched bool  `json:"botched,omitempty"`
 	Rescued bool  `json:"rescued,omitempty"`
 	Usage   Usage `json:"usage"`
 }

@@ -39,7 +39,7 @@ func (c *Conversation) Apply(body event.Body) {
 		c.add(e.Text)
 	case event.Reply:
 		c.open = false
-		if !e.Partial && strings.TrimSpace(e.Text) != "" {
+		if !e.Partial && !e.Botched && strings.TrimSpace(e.Text) != "" {
 			c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: e.Text})
 		}
 	case event.Call:

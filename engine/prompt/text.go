@@ -36,6 +36,9 @@ func System(menu []event.MenuEntry, notes []string) string {
 // EmptyReply corrects a reply with neither text nor a call.
 func EmptyReply() string { return render("empty_reply", nil) }
 
+// BotchedCall corrects a reply that tried to call a tool in text.
+func BotchedCall() string { return render("botched_call", nil) }
+
 // CutReply corrects a reply that ran into the output cap.
 func CutReply(limit int) string { return render("cut_reply", limit) }
 

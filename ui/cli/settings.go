@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/parser"
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -74,19 +75,16 @@ func (s *settings) readFile(path string) error {
 		return err
 	}
 	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	// The decoder zeroes its target for a file of nothing but comments.
-	read := &struct {
-		Settings settings `yaml:",inline"`
-	}{*s}
-	if err := yaml.UnmarshalWithOptions(content, &read, yaml.Strict()); err != nil {
-		var located yaml.Error
-		if errors.As(err, &located) {
-			return fmt.Errorf("%s:%d: %s", path, located.GetToken().Position.Line, located.GetMessage())
-		}
-		return fmt.Errorf("%s: %w", path, err)
+	file, err := parser.ParseBytes(content, 0)
+	if err == nil && len(file.Docs) > 0 && file.Docs[0].Body != nil {
+		err = yaml.NodeToValue(file.Docs[0].Body, s, yaml.Strict())
 	}
-	if read != nil {
-		*s = read.Settings
+	var located yaml.Error
+	if errors.As(err, &located) {
+		return fmt.Errorf("%s:%d: %s", path, located.GetToken().Position.Line, located.GetMessage())
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	if err := s.check(); err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -19,6 +19,8 @@ type Written struct {
 	Calls []model.Call
 	// Repeats is set when a call comes a second time: the model is going round in circles.
 	Repeats bool
+	// Botched is set when a call tag opens something that is not a call.
+	Botched bool
 }
 
 var (
@@ -30,9 +32,9 @@ var (
 // Calls finds calls to offered tools that make up the whole of a reply, or all of it from
 // a call tag on. A call among prose or in a quoted block is an example, and is left alone.
 func Calls(reply string, offered []event.ToolSpec) Written {
-	start := 0
+	start, tagged := 0, false
 	if tag := tagLine.FindStringIndex(reply); tag != nil && strings.Count(reply[:tag[0]], "```")%2 == 0 {
-		start = tag[0]
+		start, tagged = tag[0], true
 	}
 	written := Written{Text: strings.TrimSpace(reply[:start])}
 	for rest := reply[start:]; ; {
@@ -41,7 +43,7 @@ func Calls(reply string, offered []event.ToolSpec) Written {
 		}
 		call, length := decode(rest)
 		if !slices.ContainsFunc(offered, func(spec event.ToolSpec) bool { return spec.Name == call.Tool }) {
-			return Written{}
+			return Written{Botched: tagged}
 		}
 		if written.Repeats = slices.ContainsFunc(written.Calls, func(c model.Call) bool { return c.Tool == call.Tool && bytes.Equal(c.Args, call.Args) }); written.Repeats {
 			return written

@@ -11,8 +11,8 @@ import (
 
 const (
 	shownHits = 5
-	// briefsFrom is the width below which a brief would be too short to read.
-	briefsFrom = 40
+	// domainsFrom is the width below which the brief needs the domain's room.
+	domainsFrom = 48
 )
 
 // skills shows what is loaded, the last search's hits, and the menu.
@@ -63,6 +63,10 @@ func (p skills) menu(width int) []string {
 	}
 	lines := []string{p.heading("Menu", width)}
 	for _, entry := range p.Library.Menu {
+		if width < domainsFrom {
+			lines = append(lines, p.entry("◇", entry.Name, entry.Brief, width))
+			continue
+		}
 		domain := p.Muted.Render(plain.Line(entry.Domain, width/4))
 		lines = append(lines, text.Spread(p.entry("◇", entry.Name, entry.Brief, width-text.Width(domain)-2), domain, width))
 	}
@@ -80,7 +84,7 @@ func (p skills) entry(mark, name, brief string, width int) string {
 		ink = p.Skill
 	}
 	line := p.Muted.Render(mark) + " " + ink.Render(plain.Line(name, width-2))
-	if room := width - text.Width(line) - 2; width >= briefsFrom && room > 0 {
+	if room := width - text.Width(line) - 2; room > 0 {
 		line += "  " + p.Muted.Render(plain.Line(brief, room))
 	}
 	return line

@@ -38,6 +38,8 @@ func hintCell(cause event.Cause) noticeCell {
 	switch cause {
 	case event.EmptyReply:
 		return noticeCell{quiet, "the reply was empty; asking again"}
+	case event.BotchedCall:
+		return noticeCell{quiet, "the call was malformed; asking again"}
 	case event.CutReply:
 		return noticeCell{quiet, "told the model that its reply was cut off"}
 	case event.SkillsChanged:

@@ -1,0 +1,35 @@
+package cli_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	// The tests run the built program. This ties their cached results to its source.
+	_ "cinch/ui/cli"
+)
+
+// binary is the real program, built once for all tests.
+var binary string
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "cinch-test-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	if output, err := exec.Command("go", "build", "-o", folder, "cinch").CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("build cinch: %v\n%s", err, output))
+	}
+	binary = filepath.Join(folder, "cinch")
+	m.Run()
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,83 @@
+// Package mockollama is an Ollama server that plays back replies, for tests of the whole program.
+package mockollama
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+)
+
+// Model is the server's one chat model.
+const Model = "mock"
+
+// Server answers each chat request with the next line of its script, which is one of:
+//
+//	say TEXT        an answer, in which \n is a line end
+//	call TOOL JSON  a tool call
+//	hang TEXT       the start of an answer that never goes on
+//	drop TEXT       the start of an answer, and then the end of the stream
+type Server struct {
+	*httptest.Server
+
+	mu       sync.Mutex
+	script   []string
+	requests []string
+}
+
+// Start serves on loopback until Close.
+func Start(script ...string) *Server {
+	s := &Server{script: script}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/api/tags", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"models":[{"name":"%s:latest"},{"name":"disguised:latest","remote_host":"https://example.invalid"}]}`, Model)
+	})
+	mux.HandleFunc("/api/show", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"capabilities":["completion","tools"]}`) })
+	mux.HandleFunc("/api/chat", s.chat)
+	s.Server = httptest.NewServer(mux)
+	return s
+}
+
+// Requests returns the body of each chat request so far.
+func (s *Server) Requests() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return append([]string{}, s.requests...)
+}
+
+func (s *Server) next(request string) (verb, rest string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.requests = append(s.requests, request); len(s.requests) <= len(s.script) {
+		verb, rest, _ = strings.Cut(s.script[len(s.requests)-1], " ")
+	}
+	return verb, rest
+}
+
+func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	verb, rest := s.next(string(body))
+	switch verb {
+	case "call":
+		name, args, _ := strings.Cut(rest, " ")
+		fmt.Fprintf(w, `{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`+"\n", name, args)
+	case "say", "hang", "drop":
+		for word := range strings.SplitAfterSeq(strings.ReplaceAll(rest, `\n`, "\n"), " ") {
+			content, _ := json.Marshal(word)
+			fmt.Fprintf(w, `{"message":{"content":%s}}`+"\n", content)
+			_ = http.NewResponseController(w).Flush()
+		}
+	default:
+		http.Error(w, `{"error":"the script has no reply left"}`, http.StatusInternalServerError)
+		return
+	}
+	switch verb {
+	case "hang":
+		<-r.Context().Done()
+	case "say", "call":
+		fmt.Fprintf(w, `{"done":true,"done_reason":"stop","prompt_eval_count":%d,"eval_count":10}`+"\n", len(body)/4)
+	}
+}
