@@ -115,3 +115,36 @@ func TestOnlySnapshotsThatNothingRefersToAreCollected(t *testing.T) {
 	r.check(r.db.RemoveSession(t.Context(), "s"))
 	r.equal(kept(), []int{0, 0, 2})
 }
+
+func TestAHalfMadeEnvironmentIsMadeAgain(t *testing.T) {
+	r := newRig(t)
+	r.skill("src/a", "x")
+	r.write("src/a/requirements.txt", "six")
+	r.add("src")
+	for range 2 {
+		var commands [][]string
+		r.choose("a").Install(t.Context(), func(_ context.Context, environment string, argv []string) error {
+			commands = append(commands, argv)
+			r.check(os.MkdirAll(filepath.Join(environment, "python", "bin"), 0o755))
+			r.check(os.WriteFile(filepath.Join(environment, "python", "bin", "python"), nil, 0o755))
+			return errors.New("interrupted before pip was there")
+		})
+		r.has(commands, "-m venv --clear")
+	}
+}
+
+func TestBundledPackagesMayHaveExtrasOrBeWheels(t *testing.T) {
+	r := newRig(t)
+	r.skill("src/a", "x")
+	r.write("src/a/requirements.txt", "-e ./cli[all]\nwheels/b-1-py3-none-any.whl\n")
+	r.write("src/a/cli/setup.py", "v1")
+	r.write("src/a/wheels/b-1-py3-none-any.whl", "v1")
+	r.add("src")
+	var packages []string
+	r.choose("a").Install(t.Context(), func(_ context.Context, _ string, argv []string) error {
+		packages = argv[len(argv)-2:]
+		return nil
+	})
+	must(os.Stat(filepath.Join(strings.TrimSuffix(packages[0], "[all]"), "setup.py")))(t)
+	must(os.Stat(packages[1]))(t)
+}

@@ -73,7 +73,8 @@ func exists(file string) bool {
 func (e Environment) Jobs(n Needs, files []scan.File, force bool) []Job {
 	python := e.job("pip install", n.Python, files, e.join("python", receiptName),
 		filepath.Join(e.pythonBin(), "python"), "-m", "pip", "install", "--disable-pip-version-check", "--no-input")
-	if _, err := exec.LookPath(python.commands[0][0]); err != nil {
+	// One with no receipt may be half made: venv puts the interpreter in before pip.
+	if _, err := exec.LookPath(python.commands[0][0]); err != nil || !exists(python.receipt) {
 		python.commands = slices.Insert(python.commands, 0, []string{pythonName(), "-m", "venv", "--clear", e.join("python")})
 		force = force || len(n.Python) > 0 && exists(python.receipt)
 	}
@@ -99,7 +100,8 @@ func (e Environment) job(verb string, packages []string, files []scan.File, rece
 	}
 	job.bundled = slices.DeleteFunc(slices.Clone(files), func(file scan.File) bool {
 		return !slices.ContainsFunc(packages, func(name string) bool {
-			folder := path.Clean(name)
+			folder, _, _ := strings.Cut(name, "[") // Extras are no part of the path.
+			folder = path.Clean(folder)
 			return isBundled(name) && (folder == "." || strings.HasPrefix(file.Path+"/", folder+"/"))
 		})
 	})

@@ -88,7 +88,7 @@ func (n *Needs) readRequirements(files []scan.File, name string, depth int) erro
 			if err := n.readRequirements(files, path.Join(path.Dir(name), strings.TrimSpace(included)), depth+1); err != nil {
 				return err
 			}
-		case isBundled(line):
+		case isBundled(line), strings.HasSuffix(line, ".whl") && scan.Content(files, path.Join(path.Dir(name), line)) != nil:
 			n.Python = append(n.Python, "./"+path.Join(path.Dir(name), line))
 		case line != "":
 			n.Python = append(n.Python, line)
