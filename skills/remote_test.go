@@ -105,3 +105,20 @@ func TestHostileArchivesAreRefused(t *testing.T) {
 		r.equal([]int{len(left), len(r.Sources())}, []int{0, 1})
 	}
 }
+
+func TestARefOfDigitsIsATagBeforeItIsACommit(t *testing.T) {
+	r := newRig(t)
+	r.skill("repo/a", "One.")
+	r.git("init", "-b", "main")
+	r.commit()
+	r.git("tag", "20240101")
+	r.skill("repo/a", "Two.")
+	r.commit()
+	url := "file://" + r.path("repo") + "#"
+	must(r.Add(t.Context(), url+"20240101", skills.AddOptions{}))(t)
+	r.equal(r.named("a").Description, "One.")
+	must(r.Add(t.Context(), url+string(must(exec.Command("git", "-C", r.path("repo"), "rev-parse", "HEAD").Output())(t)[:8]), skills.AddOptions{}))(t)
+	r.equal(r.named("a").Description, "Two.")
+	_, err := r.Add(t.Context(), url+"20240102", skills.AddOptions{})
+	r.has(err, "20240102 is not a branch")
+}

@@ -3,6 +3,7 @@ package gitsource
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,20 +43,29 @@ func (c Checkout) fetch(ctx context.Context) (string, error) {
 	if _, err := c.git(ctx, "init", "--quiet"); err != nil {
 		return "", err
 	}
-	refspec, revision := "HEAD", "FETCH_HEAD"
-	switch {
-	case regexp.MustCompile(`^[0-9a-f]{7,64}$`).MatchString(c.Ref):
-		// Few servers hand out a commit by its id.
-		refspec, revision = "+refs/heads/*:refs/remotes/origin/*", c.Ref
-	case strings.HasPrefix(c.Ref, "-") || strings.ContainsAny(c.Ref, ":*+ "):
+	if strings.HasPrefix(c.Ref, "-") || strings.ContainsAny(c.Ref, ":*+ ") {
 		return "", fmt.Errorf("%q is not a branch, tag or commit", c.Ref)
-	case c.Ref != "":
-		refspec = c.Ref
+	}
+	refspec, revision := cmp.Or(c.Ref, "HEAD"), "FETCH_HEAD"
+	if regexp.MustCompile(`^[0-9a-f]{7,64}$`).MatchString(c.Ref) {
+		// A tag such as 20240101 looks like a commit.
+		named, err := c.git(ctx, "ls-remote", "--", c.URL, "refs/heads/"+c.Ref, "refs/tags/"+c.Ref)
+		if err != nil {
+			return "", err
+		}
+		// Few servers hand out a commit by its id.
+		if named == "" {
+			refspec, revision = "+refs/heads/*:refs/remotes/origin/*", c.Ref
+		}
 	}
 	if _, err := c.git(ctx, "fetch", "--quiet", "--no-tags", "--", c.URL, refspec); err != nil {
 		return "", err
 	}
-	return c.git(ctx, "rev-parse", "--verify", revision+"^{commit}")
+	commit, err := c.git(ctx, "rev-parse", "--verify", revision+"^{commit}")
+	if err != nil {
+		return "", fmt.Errorf("%s is not a branch, a tag or a commit on a branch: %w", c.Ref, err)
+	}
+	return commit, nil
 }
 
 func (c Checkout) git(ctx context.Context, args ...string) (string, error) {
