@@ -33,7 +33,8 @@ func (l *Library) apply(ctx context.Context, source Source, found []candidate, m
 		record := known[c.path]
 		delete(gone, c.path)
 		// A refused name is tried each time, since its owner may have let go of it.
-		if record.Stamp != c.stamp || mode.force || record.Status == Deprecated || record.Status == Refused {
+		// A broken skill is reported by each explicit sync, though a refresh met it first.
+		if record.Stamp != c.stamp || mode.force || record.Status == Deprecated || record.Status == Refused || record.Status == Broken && mode.explicit {
 			return false
 		}
 		report.Unchanged++

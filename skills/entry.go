@@ -3,6 +3,7 @@ package skills
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 
 	"cinch/skills/internal/document"
 	"cinch/skills/internal/rank"
@@ -41,7 +42,10 @@ func starters(source Source) ([]candidate, error) {
 
 func (l *Library) read(analyzer *rank.Analyzer, source Source, folder *scan.Folder) Entry {
 	name := path.Base(folder.Path)
-	if folder.Path == "." {
+	switch {
+	case folder.Path == "." && source.live():
+		name = filepath.Base(source.Location)
+	case folder.Path == ".":
 		name = source.Name
 	}
 	files, err := folder.Read()

@@ -220,3 +220,35 @@ func TestWatchSeesEditsAndOtherProcesses(t *testing.T) {
 	r.check(other.Do(t.Context(), skills.Archive, []string{"fresh"}))
 	until("grapes", 0)
 }
+
+func TestACheckReportsABrokenSkillThatARefreshMetFirst(t *testing.T) {
+	r := newRig(t)
+	r.skill("src/a", "x")
+	r.add("src")
+	r.write("src/a/SKILL.md", "")
+	r.refresh()
+	r.equal(len(r.refresh().Warnings), 0)
+	r.has(r.sync(skills.SyncOptions{Check: true}).Warnings, "did not load")
+}
+
+func TestASkillThatMovesBackKeepsWhatTheUserChoseMeanwhile(t *testing.T) {
+	r := newRig(t)
+	r.skill("src/old/a", "x")
+	r.add("src")
+	r.check(os.Rename(r.path("src/old"), r.path("src/new")))
+	r.refresh()
+	r.do(skills.Disable, "a")
+	r.check(r.SetBrief(t.Context(), "a", "Mine"))
+	r.check(os.Rename(r.path("src/new"), r.path("src/old")))
+	r.refresh()
+	skill := r.named("a")
+	r.equal([]any{skill.Path, skill.State, skill.Brief}, []any{"old/a", skills.Disabled, "Mine"})
+}
+
+func TestASkillAddedAloneIsNamedAfterItsFolderAndNotItsSource(t *testing.T) {
+	r := newRig(t)
+	r.skill("one/tool/other", "x")
+	r.add("one/tool")
+	r.write("two/tool/SKILL.md", "No frontmatter.")
+	r.equal(r.add("two/tool").Added, []string{"tool"})
+}

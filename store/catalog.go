@@ -118,11 +118,15 @@ func (db *DB) Owners(ctx context.Context, sources []int64) (map[string]int64, er
 	return owners, err
 }
 
+// withFormerPlaces is the skill ?2 and its rows at the paths that it moved from, which it may move back to.
+const withFormerPlaces = `(SELECT o.id FROM skills s JOIN skills o INDEXED BY skills_by_key ON o.key = s.key
+	WHERE s.id = ?2 AND (o.id = s.id OR o.source = s.source AND o.status = 'deprecated'))`
+
 func (db *DB) Set(ctx context.Context, settings []skills.Setting) error {
 	return db.changeCatalog(ctx, func(tx *sql.Tx) error {
 		b := newBatch(ctx, tx)
 		for _, s := range settings {
-			b.exec(`UPDATE skills SET state = ?, archived = ? WHERE id = ?`, string(s.State), s.Archived, s.Skill)
+			b.exec(`UPDATE skills SET state = ?1, archived = ?3 WHERE id IN `+withFormerPlaces, string(s.State), s.Skill, s.Archived)
 		}
 		return b.err
 	})
@@ -130,7 +134,7 @@ func (db *DB) Set(ctx context.Context, settings []skills.Setting) error {
 
 func (db *DB) SetBrief(ctx context.Context, skill int64, brief string) error {
 	return db.changeCatalog(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `UPDATE skill_texts SET own_brief = ? WHERE skill = ?`, brief, skill)
+		_, err := tx.ExecContext(ctx, `UPDATE skill_texts SET own_brief = ?1 WHERE skill IN `+withFormerPlaces, brief, skill)
 		return err
 	})
 }
