@@ -61,7 +61,7 @@ const messy = `id,date,email,qty,price,status
 5,01/07/2025,e.x.org,two,14.10,shipped
 2,2025-01-04,b@x.org,1,5.50,shipped
 6,2025-01-08,f@x.org,-4,22.00,pending
-7,2025-01-09,g@x.org,1,9999,shiped
+7,2025-01-09,g@x.org,1,9999,shippd
 7,2025-01-10,h@x.org,5,11.00,pending
 9,2025-01-11,i@x.org,2
 `
@@ -80,7 +80,7 @@ Suspicious values (5):
 - line 6: date "01/07/2025" is in another date format than 2025-01-03
 - line 8: qty -4 is negative
 - line 9: price 9999 is an outlier (most are 11 to 19.99)
-- line 9: status "shiped" may be a typo of "shipped"
+- line 9: status "shippd" may be a typo of "shipped"
 `
 
 func qc(t *testing.T, content string) string {
@@ -134,4 +134,15 @@ func TestANewSkillIsVerified(t *testing.T) {
 	equal(t, run(t, map[string]string{"a/SKILL.md": "---\nname: b\ndescription: Does it.\n---\nStep."}, `sh "$S/skill-writer/scripts/verify.sh" a`),
 		"- Make the name the same as the folder: a.\n- End the description with a sentence that starts \"Use when\".\n")
 	equal(t, run(t, nil, `sh "$S/skill-writer/scripts/verify.sh" "$S/batch-qc"`), "The skill batch-qc is valid.\n")
+}
+
+func TestBatchQCReadsDatesWithMonthNames(t *testing.T) {
+	files := map[string]string{"d.csv": "id,date\n1,1 Mar 2026\n2,02-Sept-26\n3,30 Feb 2026\n4,\"March 4, 2026\"\n5,5 Mud 2026\n"}
+	equal(t, run(t, files, `sh "$S/batch-qc/scripts/check.sh" d.csv`), `d.csv: 5 rows, 2 columns.
+Errors (2):
+- line 4: date "30 Feb 2026" is not a valid date
+- line 6: date "5 Mud 2026" is not a valid date
+Suspicious values (1):
+- line 5: date "March 4, 2026" is in another date format than 1 Mar 2026
+`)
 }

@@ -83,7 +83,7 @@ func Parse(content []byte, folder string) (Document, error) {
 		Requires:       front.requires(),
 		Body:           strings.Trim(front.body, "\n"),
 	}
-	d.Warnings = append(front.warnings, front.check(d, folder)...)
+	d.Warnings = slices.Concat(front.warnings, front.check(d, folder))
 	slices.SortStableFunc(d.Warnings, func(a, b Warning) int { return a.Line - b.Line })
 	d.Name = Shorten(strings.ReplaceAll(cmp.Or(d.Name, folder), ",", " "), 2*maxName)
 	d.Description = cmp.Or(d.Description, firstParagraph(d.Body), d.Name)

@@ -69,7 +69,7 @@ func TestFilesPastALimitAreRefused(t *testing.T) {
 		"---\na: " + strings.Repeat("[", 20000) + "\n---\n":        "nesting",
 		"---\na: " + strings.Repeat("x", maxFrontmatter) + "\n---": "64 KiB",
 		strings.Repeat("x", MaxSize+1):                             "1 MiB",
-		" \n":                                                      "empty",
+		"\n\n":                                                     "empty",
 		"\x00\x01":                                                 "not text",
 	} {
 		if _, err := Parse([]byte(text), "demo"); !strings.Contains(fmt.Sprint(err), want) {

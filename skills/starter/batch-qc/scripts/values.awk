@@ -25,10 +25,24 @@ function isDay(year, month, day) {
 	return day <= 30 + (month + (month > 7)) % 2
 }
 
+# Is dateForm for 1 Mar 2026, 01-Mar-26 and March 1, 2026.
+function namedDateForm(text,    part, months, dayFirst, month) {
+	if (split(tolower(text), part, /[-\/., ]+/) != 3 || part[3] !~ /^[0-9][0-9]([0-9][0-9])?$/) return ""
+	dayFirst = part[1] ~ /^[0-9]/
+	if (part[2 - dayFirst] !~ /^[0-9][0-9]?$/ || length(part[1 + dayFirst]) < 3) return ""
+	month = split("january february march april may june july august september october november december", months, " ")
+	while (month && index(months[month], part[1 + dayFirst]) != 1) month--
+	if (!month) return ""
+	dateYear = part[3] + (length(part[3]) == 2 ? 2000 : 0)
+	dateExists = isDay(dateYear, month, part[2 - dayFirst] + 0)
+	return "month named " dayFirst
+}
+
 # Returns the form of a date, or "" for other text. Sets dateYear, and dateExists,
 # for which either order of day and month will do.
 function dateForm(text,    part, separator) {
 	sub(/[T ][0-9][0-9]?:[0-9][0-9].*$/, "", text)
+	if (text ~ /[A-Za-z].*[0-9][0-9]$/) return namedDateForm(text)
 	if (text !~ /^[0-9]+[-\/.][0-9][0-9]?[-\/.][0-9]+$/) return ""
 	split(text, part, /[-\/.]/)
 	separator = substr(text, length(part[1]) + 1, 1)
