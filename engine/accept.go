@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -24,12 +26,23 @@ func (s *Session) accept(ctx context.Context, input Input) (opening, error) {
 	if name, ok := unloadCommand(text); ok {
 		return s.acceptUnload(name)
 	}
+	if text == "/undo" {
+		return s.acceptUndo(ctx)
+	}
+	if s.state.task.handover != nil && (input.Answer != nil || !strings.HasPrefix(text, "/")) {
+		return s.acceptHandover(input.Answer, text)
+	}
 	var events []event.Body
 	switch {
 	case input.Answer != nil:
 		answer, err := s.checkAnswer(*input.Answer)
 		if err != nil {
 			return opening{}, err
+		}
+		if call := s.state.waiting(); answer.Yes(form.ApproveField) && answer.Yes(form.WorkspaceField) && call.ask.Otherwise != nil {
+			if err := s.config.Tools.Keeper.Grant(ctx, *call.ask.Otherwise.Refusal); err != nil {
+				return opening{}, err
+			}
 		}
 		events = append(events, event.Answer{Answer: answer})
 	case text != "":
@@ -54,11 +67,10 @@ func (s *Session) accept(ctx context.Context, input Input) (opening, error) {
 }
 
 func (s *Session) checkAnswer(answer form.Answer) (form.Answer, error) {
-	call := s.state.waiting()
-	if call == nil {
+	waiting := s.state.form()
+	if waiting == nil {
 		return answer, &InputError{"no form is waiting for an answer"}
 	}
-	waiting := call.ask.Form
 	if answer.Form != "" && answer.Form != waiting.ID {
 		return answer, &InputError{fmt.Sprintf("the form that waits is %s, not %s", waiting.ID, answer.Form)}
 	}
@@ -72,12 +84,38 @@ func (s *Session) checkAnswer(answer form.Answer) (form.Answer, error) {
 	return form.Answer{Form: waiting.ID, Values: values}, nil
 }
 
+// acceptHandover retries, guides or stops. Text is guidance rather than a new request, so that the task's flow still binds.
+func (s *Session) acceptHandover(given *form.Answer, text string) (opening, error) {
+	answer := form.Answer{Form: s.state.task.handover.Form.ID}
+	if given != nil {
+		var err error
+		if answer, err = s.checkAnswer(*given); err != nil {
+			return opening{}, err
+		}
+	}
+	action := answer.Text(form.ActionField)
+	events := []event.Body{event.Answer{Answer: answer}, event.Resume{MaxSteps: s.config.MaxSteps}}
+	if answer.Declined || action == form.Stop {
+		return opening{events, &event.End{Reason: event.Handoff, Text: "Stopped, as you chose. The task is not done."}}, nil
+	}
+	if action == form.Retry || action == form.Guide {
+		action = ""
+	}
+	guidance := strings.Join(strings.Fields(action+" "+answer.Text(form.GuidanceField)), " ")
+	guidance = cmp.Or(strings.TrimSpace(guidance+"\n"+text), "Try again.")
+	return opening{events: append(events, event.Hint{Cause: event.Guidance, Text: "The user says: " + guidance})}, nil
+}
+
 // reframe returns a new frame only when the old one cannot serve, since it costs the server its cache.
 func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
 	old := s.state.frame
-	frame := event.Frame{Model: s.model.Name(), Window: s.model.Window(), Tools: s.config.Tools.Specs()}
-	if old.Model == frame.Model && old.Window == frame.Window && reflect.DeepEqual(old.Tools, frame.Tools) {
-		return nil, nil
+	frame := event.Frame{Model: s.model.Name(), Window: s.model.Window(), Tools: s.tools.Specs()}
+	if old.Model == frame.Model && old.Window == frame.Window {
+		if sameJSON(old.Tools, frame.Tools) {
+			return nil, nil
+		}
+		frame.Menu, frame.System = old.Menu, old.System
+		return []event.Body{frame}, nil
 	}
 	menu, err := s.menu(ctx)
 	if err != nil {
@@ -101,7 +139,7 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 	for _, call := range named {
 		events = append(events, event.Choice{Skill: call.Subject(), How: event.Named})
 	}
-	return append(events, s.state.newCalls(slices.Concat(groundingCalls(s.config.Workspace, text), edited, named)...)...), nil
+	return append(events, s.state.newCalls(slices.Concat(groundingCalls(s.config.Tools.Workspace, text), edited, named)...)...), nil
 }
 
 func (s *Session) acceptUnload(name string) (opening, error) {
@@ -122,4 +160,11 @@ func (s *Session) acceptUnload(name string) (opening, error) {
 		return opening{}, &InputError{fmt.Sprintf("%s is not loaded; these are: %s", name, strings.Join(loaded, ", "))}
 	}
 	return opening{events, &event.End{Reason: event.Done, Text: "Unloaded " + strings.Join(dropped, ", ") + "."}}, nil
+}
+
+// sameJSON compares as the journal would store them, since a frame that was read back has been through that.
+func sameJSON(a, b []event.ToolSpec) bool {
+	first, _ := json.Marshal(a)
+	second, _ := json.Marshal(b)
+	return bytes.Equal(first, second)
 }

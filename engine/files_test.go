@@ -26,7 +26,7 @@ func numbered(lines int) string {
 
 func TestFileToolsStayInTheWorkspace(t *testing.T) {
 	r := newRig(t, map[string]string{"in.txt": "inside", "../secret.txt": "SECRET", "keys/id": "SECRET"})
-	r.tools.Hidden = append(r.tools.Hidden, r.path("keys"))
+	r.tools.Secrets = []string{r.path("keys")}
 	for link, target := range map[string]string{"out": "../secret.txt", "up": "..", "dangling": "../new.txt", "fine": r.path("in.txt")} {
 		check(t, os.Symlink(target, r.path(link)))
 	}
@@ -124,9 +124,17 @@ func TestShell(t *testing.T) {
 	r.has(long.View, "1\n2\n", "20000", "result://"+long.Call)
 	r.equal(len(long.View) < 6400, true)
 	r.has(r.use("read_file", `{"path":"result://`+long.Call+`","offset":9000,"limit":2}`).View, "9000\n9001\n")
+}
 
-	r.tools.CommandTimeout = time.Millisecond
-	r.equal(r.use("shell", `{"command":"sleep 600"}`).ErrorCode, tool.Timeout)
+func TestALongCommandBecomesAJob(t *testing.T) {
+	r := newRig(t, nil)
+	r.config.Yes, r.tools.CommandWait = true, time.Millisecond
+	r.run(event.Done, text("go"), call("shell", `{"command":"sleep 600"}`), call("read_file", `{"path":"job://c2"}`), call("shell", `{"command":"kill job://c2"}`), say("ok"))
+	results := all[event.Result](r)
+	r.has(results[1].View+string(results[1].Data), "job://c2", `"exit_code":null`)
+	r.has(results[2].View, "Still running")
+	r.has(results[3].View, "Exit code 137")
+	r.equal(r.use("read_file", `{"path":"job://c2"}`).ErrorCode, tool.NotFound)
 }
 
 func TestCommandsRunInTheSandbox(t *testing.T) {

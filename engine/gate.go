@@ -2,120 +2,182 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"time"
+	"slices"
+	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/form"
 	"cinch/engine/prompt"
+	"cinch/engine/rule"
 	"cinch/engine/tool"
 )
 
-// gate is the one way from a call to its effect, whoever made the call: schema,
-// then the tool's own checks, then the user. It commits the call's result, or
-// returns an end when the call must wait for a form.
-func (s *Session) gate(ctx context.Context, call *openCall) (*event.End, error) {
-	if call == s.state.waiting() {
-		return waitFor(call.ask.Form), nil
-	}
-	if call.start != nil && call.start.Writes {
-		return nil, s.commit(ctx, abandoned(call, "cinch stopped"))
-	}
-	plan, err := s.plan(ctx, call.Call)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err != nil {
-		return nil, s.commit(ctx, failure(call.Call, err))
-	}
-	verdict := s.consult(call, plan)
-	switch {
-	case verdict.ask != nil:
-		verdict.ask.Form.ID = fmt.Sprintf("f%d", s.state.seq+1)
-		return waitFor(verdict.ask.Form), s.commit(ctx, *verdict.ask)
-	case verdict.refusal != nil:
-		return nil, s.commit(ctx, failure(call.Call, verdict.refusal))
-	}
-	if err := s.commit(ctx, event.Start{Call: call.ID, Writes: plan.Writes, Approved: verdict.approved}); err != nil {
-		return nil, err
-	}
-	return nil, s.execute(ctx, call, plan, verdict.run)
-}
-
-func (s *Session) plan(ctx context.Context, call event.Call) (tool.Plan, error) {
-	target, args, err := s.config.Tools.Resolve(call)
-	if err != nil {
-		return tool.Plan{}, err
-	}
-	call.Args = args
-	request := tool.Request{Call: call, Window: s.state.frame.Window, Budget: prompt.ResultBudget(s.state.frame.Window), History: &s.state}
-	if call.Origin == event.ByHarness {
-		request.Budget = groundingBudget(call.Tool, request.Budget)
-	}
-	return target.Plan(ctx, request)
-}
-
-// verdict has ask or refusal set when the call may not run now.
-type verdict struct {
-	ask      *event.Ask
-	refusal  error
-	approved string
+// admission is the gate's answer for one call. At most one of first, refusal and ask is set; with none, the call runs.
+type admission struct {
+	call     *openCall
+	request  tool.Request
+	plan     tool.Plan
 	run      tool.Run
+	verdicts []event.Body
+	steps    []string
+	approved string
+	// first holds calls that a flow must make before this one is judged.
+	first   []event.Call
+	refusal error
+	ask     *event.Ask
+	// ordered is set when the answer could change with the result of an earlier call.
+	ordered bool
 }
 
-// consult finds out what the user has said, or must still say, about a plan.
-func (s *Session) consult(call *openCall, plan tool.Plan) verdict {
+func (a admission) runs() bool { return len(a.first) == 0 && a.refusal == nil && a.ask == nil }
+
+// gate is the one way from a call to its effect, whoever made the call. It takes
+// the first open call as far as it can go, and returns an end if that is to a form.
+func (s *Session) gate(ctx context.Context) (*event.End, error) {
+	call := s.state.open[0]
 	switch {
-	case plan.Approval != nil:
-		return s.approve(call, *plan.Approval)
-	case plan.Question == nil:
-		return verdict{}
-	case call.answer == nil:
-		return verdict{ask: &event.Ask{Call: call.ID, Form: *plan.Question}}
-	case call.answer.Declined:
-		return verdict{refusal: tool.Errorf(tool.Declined, "The user declined to answer. Do not ask again: go on with a sensible default, or say what is missing.")}
+	case call == s.state.waiting():
+		return waitFor(call.ask.Form), nil
+	case call.start != nil && call.start.Writes && call.start.RequestID == "":
+		return nil, s.commit(ctx, abandoned(call, "cinch stopped"))
+	case call.start == nil && call.offered() && !call.answer.Yes(form.ApproveField):
+		return nil, s.commit(ctx, *call.ask.Otherwise)
 	}
-	return verdict{run: tool.Run{Answer: *call.answer}}
-}
-
-func (s *Session) approve(call *openCall, approval tool.Approval) verdict {
-	answer := call.answer
-	refused := answer != nil && !answer.Yes(form.ApproveField)
+	a := s.admit(ctx, call)
 	switch {
-	case refused && approval.Optional:
-		return verdict{run: tool.Run{Refused: true}}
-	case refused && answer.Text(form.ReasonField) != "":
-		return verdict{refusal: tool.Errorf(tool.Denied, "The user did not allow this call, and said: %s", answer.Text(form.ReasonField))}
-	case refused:
-		return verdict{refusal: tool.Errorf(tool.Denied, "The user did not allow this call. Do not repeat it: find another way, or stop and say why.")}
-	case s.state.approved[approval.Scope]:
-		return verdict{approved: "session"}
-	// A yes covers what was shown. If the file has changed since, so has the diff, and the user is asked again.
-	case answer != nil && call.ask.Form.Detail == approval.Detail:
-		return verdict{approved: "once"}
-	case s.config.Yes && !approval.Personal:
-		return verdict{approved: "yes_flag"}
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case len(a.first) > 0:
+		return nil, s.commit(ctx, s.state.newCalls(a.first...)...)
+	case a.refusal != nil:
+		return nil, s.commit(ctx, append(a.verdicts, failure(call.Call, a.refusal))...)
+	case a.ask != nil:
+		return s.ask(ctx, *a.ask, a.verdicts...)
 	}
-	question := form.Approve(approval.Title, approval.Detail, approval.Syntax, approval.Covers)
-	return verdict{ask: &event.Ask{Call: call.ID, Form: question, Scope: approval.Scope}}
+	batch := []admission{a}
+	for _, next := range s.state.open[1:] {
+		if !a.plan.Concurrent || len(batch) == maxConcurrent {
+			break
+		}
+		if a = s.admit(ctx, next); a.runs() && a.plan.Concurrent && !a.ordered {
+			batch = append(batch, a)
+		} else {
+			break
+		}
+	}
+	return s.execute(ctx, batch)
 }
 
-func (s *Session) execute(ctx context.Context, call *openCall, plan tool.Plan, run tool.Run) error {
-	s.observer.Live(event.Live{Phase: event.Running})
-	run.Output = func(text string) { s.observer.Live(event.Live{Phase: event.Running, Text: text}) }
-	began := time.Now()
-	outcome, err := plan.Run(ctx, run)
-	if err != nil && ctx.Err() != nil {
-		return ctx.Err()
-	}
-	result := success(call.Call, outcome)
-	if err != nil {
-		result = failure(call.Call, err)
-	}
-	result.Millis = time.Since(began).Milliseconds()
-	return s.commit(ctx, result)
+func (s *Session) ask(ctx context.Context, ask event.Ask, before ...event.Body) (*event.End, error) {
+	ask.Form.ID = s.state.formID(len(before))
+	return waitFor(ask.Form), s.commit(ctx, append(before, ask)...)
 }
 
 func waitFor(waiting form.Form) *event.End {
 	return &event.End{Reason: event.Waiting, Text: "Waiting for an answer.", Form: &waiting}
+}
+
+// admit takes a call through the schema, the allow-lists, the flows, the rules, the tool's own
+// checks and the user's approval. It changes nothing. The strictest answer wins.
+func (s *Session) admit(ctx context.Context, call *openCall) admission {
+	a := admission{call: call}
+	var target tool.Tool
+	if target, a.request, a.refusal = s.resolve(ctx, call.Call); a.refusal != nil {
+		return a
+	}
+	// A write that runs again, under its request id or with a grant, was admitted when it first started.
+	// Judged anew, it could be refused because of its own effect.
+	if earlier := call.admitted; earlier != nil && (earlier.Writes || call.offered()) {
+		a.steps, a.approved, a.run.Grants = earlier.Steps, earlier.Approved, call.grants
+		a.plan, a.refusal = target.Plan(ctx, a.request)
+		return a
+	}
+	var questions []string
+	if s.checkAllowed(&a); a.runs() {
+		s.checkFlows(ctx, &a)
+	}
+	if a.runs() {
+		questions = s.checkRules(&a)
+	}
+	if !a.runs() {
+		return a
+	}
+	if a.plan, a.refusal = target.Plan(ctx, a.request); a.refusal == nil {
+		s.consult(&a, questions)
+	}
+	return a
+}
+
+// resolve validates a call, and gives its arguments the one spelling that is both judged and run.
+func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool.Request, error) {
+	target, args, err := s.tools.Resolve(call)
+	if failure, ok := errors.AsType[*tool.Error](err); ok && failure.Code == tool.UnknownTool {
+		if advice := s.config.Tools.NotLoaded(ctx, call.Tool, s.state.loaded); advice != nil {
+			err = advice
+		}
+	}
+	if err != nil {
+		return nil, tool.Request{}, err
+	}
+	call.Args = args
+	window := s.state.frame.Window
+	request := tool.Request{Call: call, Window: window, Budget: prompt.ResultBudget(window), History: history{&s.state, s.guards}}
+	if call.Origin == event.ByHarness {
+		request.Budget = groundingBudget(call.Tool, request.Budget)
+	}
+	if normalizer, ok := target.(tool.Normalizer); ok {
+		request.Args = normalizer.Normalize(ctx, request)
+	}
+	request.Identity = s.state.identity(s.config.ID, call.Tool, request.Args)
+	return target, request, nil
+}
+
+func (a *admission) record(g guard, rule, decision, message string) {
+	a.verdicts = append(a.verdicts, event.Verdict{Call: a.call.ID, Rule: rule, Source: g.Source, Decision: decision, Message: message})
+}
+
+// checkAllowed spares the harness's own loading of a skill and asking for its inputs, which no list is expected to name.
+func (s *Session) checkAllowed(a *admission) {
+	name, origin := a.call.Tool, a.call.Origin
+	if origin != event.ByModel && (name == "skill_search" || name == "ask_user") {
+		return
+	}
+	for _, g := range s.guards {
+		if g.binds && g.Allow != nil && !slices.Contains(g.Allow, name) {
+			message := fmt.Sprintf("%s is not allowed in this task. The allowed tools are: %s.", name, strings.Join(g.Allow, ", "))
+			a.record(g, "allow", "deny", message)
+			a.refusal = tool.Errorf(tool.NotAllowed, "%s", message)
+		}
+	}
+}
+
+// checkRules returns what the rules that ask have to say, unless one denies.
+func (s *Session) checkRules(a *admission) (questions []string) {
+	subject := rule.Subject{Tool: a.call.Tool}
+	var denials []string
+	for _, g := range s.guards {
+		for _, r := range g.Rules {
+			if !r.Covers(a.call.Tool) {
+				continue
+			}
+			if subject.Args == nil {
+				subject.Args, _ = decode(a.request.Args).(map[string]any)
+			}
+			decision, why := r.Judge(subject, s.state.facts)
+			a.record(g, r.Name, decision.String(), why)
+			a.ordered = a.ordered || r.Require.Stateful
+			switch decision {
+			case rule.Deny:
+				denials = append(denials, fmt.Sprintf("The rule %s refuses this call. %s", r.Name, why))
+			case rule.Ask:
+				questions = append(questions, fmt.Sprintf("The rule %s asks first. %s", r.Name, why))
+			}
+		}
+	}
+	if len(denials) > 0 {
+		a.refusal = tool.Errorf(tool.RuleDenied, "%s", strings.Join(denials, "\n"))
+	}
+	return questions
 }

@@ -57,7 +57,7 @@ func namedFiles(workspace, request string) []string {
 		if rel, err := filepath.Rel(workspace, path); err == nil {
 			path = rel
 		}
-		if !filepath.IsLocal(path) || slices.Contains(files, path) || isSecretsFile(path) {
+		if !filepath.IsLocal(path) || slices.Contains(files, path) {
 			continue
 		}
 		if info, err := os.Stat(filepath.Join(workspace, path)); err == nil && info.Mode().IsRegular() {
@@ -67,10 +67,4 @@ func namedFiles(workspace, request string) []string {
 		}
 	}
 	return files
-}
-
-// isSecretsFile keeps a mere mention of .env from putting its values into the prompt.
-func isSecretsFile(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	return name == ".env" || strings.HasPrefix(name, ".env.")
 }

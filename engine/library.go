@@ -54,7 +54,9 @@ func (s *Session) editedSkills(ctx context.Context, named []event.Call) ([]event
 		case err != nil:
 			return nil, err
 		case current.Hash != loaded.Hash:
-			calls = append(calls, selectCall(loaded.Name, event.ByHarness))
+			reload := selectCall(loaded.Name, event.ByHarness)
+			reload.Reloads = true
+			calls = append(calls, reload)
 		}
 	}
 	return calls, nil

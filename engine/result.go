@@ -36,6 +36,9 @@ func failure(call event.Call, err error) event.Result {
 
 // abandoned is the result of a call that will not finish. A write that had started is never run again by the harness.
 func abandoned(call *openCall, why string) event.Result {
+	if call.start == nil && call.ask != nil && call.ask.Otherwise != nil {
+		return *call.ask.Otherwise
+	}
 	if call.start != nil && call.start.Writes {
 		return failure(call.Call, tool.Errorf(tool.Interrupted, "This call had started when %s. It may have taken effect, wholly or partly: check before you repeat it.", why))
 	}

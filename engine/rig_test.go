@@ -16,7 +16,6 @@ import (
 	"cinch/engine/model"
 	"cinch/engine/model/scripted"
 	"cinch/engine/sandbox"
-	"cinch/engine/tool"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
 	"cinch/store"
@@ -68,12 +67,13 @@ func newRig(t testing.TB, files map[string]string) *rig {
 	r.library = skills.New(skills.Config{Catalog: r.db, Workspace: r.workspace, Home: r.home, DataDir: data, CacheDir: filepath.Join(data, "cache")})
 	r.refresh()
 	r.tools = builtin.Config{
-		Workspace: r.workspace, Hidden: []string{data}, Shelf: r.library.Shelf(), CommandTimeout: time.Minute,
-		Sandbox: sandbox.New(sandbox.Options{Unconfined: true}), Unconfined: true,
-		Remember: func(ctx context.Context, text string) error { return r.db.Remember(ctx, r.workspace, "s", text) },
+		Workspace: r.workspace, Home: r.home, Private: []string{data}, Shelf: r.library.Shelf(), ToolShelf: r.library.ToolShelf(), CommandWait: time.Minute,
+		Sandbox: sandbox.New(sandbox.Options{Unconfined: true}), Unconfined: true, Keeper: r.db.Keeper(r.workspace, "s"),
 	}
-	r.config = engine.Config{ID: "s", Workspace: r.workspace, Journal: r.db.Journal(r.workspace), Skills: r.library, MaxSteps: 15}
-	t.Cleanup(func() { check(t, errors.Join(r.tools.Sandbox.Close(), r.tools.Shelf.Close(), r.db.Close())) })
+	r.config = engine.Config{ID: "s", Journal: r.db.Journal(r.workspace), Skills: r.library, MaxSteps: 15}
+	t.Cleanup(func() {
+		check(t, errors.Join(r.tools.Sandbox.Close(), r.tools.Shelf.Close(), r.tools.ToolShelf.Close(), r.db.Close()))
+	})
 	return r
 }
 
@@ -116,7 +116,7 @@ func (r *rig) Live(live event.Live) {
 // try opens the session from its journal each time, as a new process would.
 func (r *rig) try(ctx context.Context, input engine.Input, steps ...scripted.Step) (end event.End, err error) {
 	r.Helper()
-	r.config.Tools = tool.NewSet(builtin.Tools(r.tools)...)
+	r.config.Tools = r.tools
 	r.session, r.events, err = engine.Open(r.Context(), r.config)
 	check(r, err)
 	r.session.Use(r.model)

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,18 +10,20 @@ import (
 	"time"
 
 	"cinch/engine/event"
+	"cinch/engine/harness"
 	"cinch/engine/model"
+	"cinch/engine/prompt"
 	"cinch/engine/tool"
+	"cinch/engine/tool/builtin"
 	"cinch/skills"
 )
 
 // Config is what a session works with.
 type Config struct {
-	ID        string
-	Workspace string
-	Journal   event.Journal
-	Tools     *tool.Set
-	Skills    *skills.Library
+	ID      string
+	Journal event.Journal
+	Tools   builtin.Config
+	Skills  *skills.Library
 	// Notes are facts kept by earlier sessions.
 	Notes    []string
 	MaxSteps int
@@ -37,6 +40,12 @@ type Session struct {
 	model    model.Model
 	state    state
 	observer event.Observer
+
+	builtins *tool.Set
+	// manifests holds each loaded snapshot's harness.yaml, or nil. guards and tools follow from them.
+	manifests map[string]*harness.Harness
+	guards    []guard
+	tools     *tool.Set
 }
 
 // errJournal marks a failure after which nothing more can be recorded.
@@ -48,7 +57,7 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("open session %s: %w", config.ID, err)
 	}
-	s := &Session{config: config, state: newState()}
+	s := &Session{config: config, state: newState(), builtins: tool.NewSet(builtin.Tools(config.Tools)...), manifests: map[string]*harness.Harness{}}
 	for _, e := range history {
 		s.state.apply(e)
 	}
@@ -64,7 +73,7 @@ func (s *Session) Frame() event.Frame { return s.state.frame }
 // NeedsModel reports whether Use must be called before the input is run.
 // Showing a waiting form or a finished answer again needs none.
 func (s *Session) NeedsModel(input Input) bool {
-	return input.Answer != nil || strings.TrimSpace(input.Text) != "" || s.state.waiting() == nil && s.state.task.answer == ""
+	return input.Answer != nil || strings.TrimSpace(input.Text) != "" || s.state.waiting() == nil && !s.state.task.finished
 }
 
 // Run takes one input and works until the task is done, waits or stops.
@@ -72,6 +81,9 @@ func (s *Session) NeedsModel(input Input) bool {
 // is refused with an *InputError or the journal cannot be written.
 func (s *Session) Run(ctx context.Context, input Input, observer event.Observer) (event.End, error) {
 	s.observer = observer
+	if err := s.regard(ctx); err != nil {
+		return event.End{}, err
+	}
 	opening, err := s.accept(ctx, input)
 	if err != nil {
 		return event.End{}, err
@@ -99,18 +111,36 @@ func (s *Session) Run(ctx context.Context, input Input, observer event.Observer)
 
 // advance does the one thing that the state calls for, and returns an end if there is none.
 func (s *Session) advance(ctx context.Context) (*event.End, error) {
-	task := &s.state.task
+	if err := cmp.Or(ctx.Err(), s.regard(ctx)); err != nil {
+		return nil, err
+	}
+	if err := s.commit(ctx, s.flowNews()...); err != nil {
+		return nil, err
+	}
+	task, limits := &s.state.task, s.limits()
+	undoing := len(s.state.open) > 0 && s.state.open[0].Undoes != ""
 	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	case len(task.rollback) > 0 && !undoing:
+		return nil, s.undoNext(ctx)
+	case task.stuck && len(s.state.open) > 0:
+		return nil, s.commit(ctx, s.state.abandonCalls("a rollback failed")...)
 	case len(s.state.open) > 0:
-		return s.gate(ctx, s.state.open[0])
-	case task.answer != "":
+		return s.gate(ctx)
+	case task.handover != nil:
+		return &event.End{Reason: event.Handoff, Text: task.handover.Report, Form: &task.handover.Form}, nil
+	case task.stuck || task.failures >= limits.MaxFailures:
+		return nil, s.handOver(ctx)
+	case task.answer != "" && (task.finished || len(s.unfinished()) == 0):
 		return &event.End{Reason: event.Done, Text: task.answer}, nil
+	case task.answer != "":
+		return nil, s.commit(ctx, event.Hint{Cause: event.Unfinished, Text: prompt.Unfinished(s.unfinished())})
 	case !task.chosen:
 		return nil, s.chooseSkill(ctx)
-	case task.steps >= task.limit:
-		return &event.End{Reason: event.StepLimit, Text: fmt.Sprintf("Stopped at the limit of %d steps.", task.limit)}, nil
+	case task.steps >= limits.MaxSteps:
+		return &event.End{Reason: event.StepLimit, Text: fmt.Sprintf("Stopped at the limit of %d steps.", limits.MaxSteps)}, nil
+	}
+	if work := s.flowWork(ctx); len(work) > 0 {
+		return nil, s.commit(ctx, work...)
 	}
 	return nil, s.step(ctx)
 }

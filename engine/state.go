@@ -3,12 +3,13 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/form"
 	"cinch/engine/prompt"
+	"cinch/engine/rule"
 )
 
 // state is the fold of a session's events. Only apply changes it.
@@ -28,79 +29,105 @@ type state struct {
 	seen    map[string][]event.Seen
 	stored  map[string]string
 	noticed map[string]bool
-}
-
-// task is the work on one request.
-type task struct {
-	request      string
-	chosen       bool
-	steps, limit int
-	// corrected is set from a correction until the next usable reply.
-	corrected bool
-	answer    string
+	facts   rule.Facts
+	ran     []*ran
+	// succeeded counts the successes of each idempotent write, by tool and arguments.
+	succeeded map[string]int
+	turns     []turn
 }
 
 type openCall struct {
 	event.Call
 	ask    *event.Ask
 	answer *form.Answer
-	start  *event.Start
+	// start is set while the call is running, and admitted from its first start on.
+	start, admitted *event.Start
+	// prepared holds the steps that a flow ran for this call since the user last had a say.
+	prepared map[string]bool
+	grants   []event.Grant
 }
 
+func (c *openCall) answered(kind form.Kind) bool { return c.answer != nil && c.ask.Form.Kind == kind }
+
+// offered reports whether the user has answered an offer to lift a refusal of the sandbox.
+func (c *openCall) offered() bool { return c.answer != nil && c.ask.Otherwise != nil }
+
 func newState() state {
-	return state{approved: map[string]bool{}, seen: map[string][]event.Seen{}, stored: map[string]string{}, noticed: map[string]bool{}}
+	return state{
+		task: newTask(event.User{}, 0), facts: rule.Facts{Answers: map[string]any{}, Results: map[string]any{}},
+		approved: map[string]bool{}, seen: map[string][]event.Seen{}, stored: map[string]string{}, noticed: map[string]bool{}, succeeded: map[string]int{},
+	}
 }
 
 func (s *state) apply(e event.Event) {
 	s.seq = e.Seq
 	s.conversation.Apply(e.Body)
+	s.task.apply(e.Body)
 	switch body := e.Body.(type) {
 	case event.Frame:
-		s.frame, s.menu = body, body.Menu
+		if body.System != s.frame.System {
+			s.menu = body.Menu
+		}
+		s.frame = body
 	case event.User:
-		s.task = task{request: body.Text, limit: body.MaxSteps}
+		s.task, s.turns = newTask(body, len(s.ran)), append(s.turns, turn{seq: e.Seq})
 	case event.Resume:
-		s.task.steps, s.task.limit, s.task.corrected = 0, body.MaxSteps, false
+		s.unprepare()
 	case event.Hint:
 		if body.Cause == event.SkillsChanged {
 			s.menu = body.Menu
-		} else {
-			s.task.corrected = true
 		}
-	case event.Choice:
-		s.task.chosen = true
+	case event.Given:
+		encoded, _ := json.Marshal(body.Values)
+		values, _ := decode(encoded).(map[string]any)
+		maps.Copy(s.facts.Answers, values)
 	case event.Unload:
 		s.unload(body.Skill)
+	case event.Undo:
+		s.turns = slices.DeleteFunc(s.turns, func(t turn) bool { return t.seq == body.Turn })
 	case event.Notice:
 		s.noticed[body.Text] = true
-	case event.Reply:
-		s.task.steps = body.Step
-		if !body.Cut && !body.Partial && !body.Botched {
-			s.task.answer = strings.TrimSpace(body.Text)
-		}
 	case event.Call:
-		s.calls++
-		s.open = append(s.open, &openCall{Call: body})
-		if body.Origin == event.ByModel {
-			s.task.answer, s.task.corrected = "", false
-		}
+		s.applyCall(body)
 	case event.Ask:
-		s.find(body.Call).ask, s.find(body.Call).answer = &body, nil
+		call := s.find(body.Call)
+		call.ask, call.answer, call.start = &body, nil, nil
 	case event.Answer:
 		s.applyAnswer(body.Answer)
 	case event.Start:
-		s.find(body.Call).start = &body
+		s.applyStart(body, e.Seq)
 	case event.Result:
 		s.applyResult(body)
 	}
 }
 
-// find returns a throwaway for a call that is not open, which only a damaged journal can name.
+// find returns a throwaway for a call that is not open.
 func (s *state) find(id string) *openCall {
 	if i := slices.IndexFunc(s.open, func(c *openCall) bool { return c.ID == id }); i >= 0 {
 		return s.open[i]
 	}
-	return &openCall{}
+	return &openCall{prepared: map[string]bool{}}
+}
+
+func (s *state) isOpen(tool string) bool {
+	return slices.ContainsFunc(s.open, func(c *openCall) bool { return c.Tool == tool })
+}
+
+func (s *state) unprepare() {
+	for _, call := range s.open {
+		clear(call.prepared)
+	}
+}
+
+// applyCall puts a flow's call ahead of the call that waits on it, and an undo ahead of all.
+func (s *state) applyCall(call event.Call) {
+	s.calls++
+	place := len(s.open)
+	if i := slices.IndexFunc(s.open, func(c *openCall) bool { return c.ID == call.Before || call.Undoes != "" }); i >= 0 {
+		place = i
+	}
+	s.find(call.Before).prepared[call.Step] = true
+	s.open = slices.Insert(s.open, place, &openCall{Call: call, prepared: map[string]bool{}})
 }
 
 func (s *state) applyAnswer(answer form.Answer) {
@@ -109,13 +136,37 @@ func (s *state) applyAnswer(answer form.Answer) {
 		return
 	}
 	call.answer = &answer
-	if call.ask.Scope != "" && answer.Yes(form.ApproveField) && answer.Yes(form.SessionField) {
+	s.unprepare()
+	switch {
+	case !answer.Yes(form.ApproveField):
+	case call.ask.Otherwise != nil:
+		call.grants = append(call.grants, *call.ask.Otherwise.Refusal)
+	case call.ask.Scope != "" && answer.Yes(form.SessionField):
 		s.approved[call.ask.Scope] = true
 	}
 }
 
+func (s *state) applyStart(start event.Start, seq int) {
+	call := s.find(start.Call)
+	call.start, call.admitted = &start, &start
+	if len(s.turns) == 0 {
+		s.turns = append(s.turns, turn{seq: seq})
+	}
+	if current := &s.turns[len(s.turns)-1]; start.Change != nil {
+		current.changes = append(current.changes, *start.Change)
+	} else if start.Writes {
+		current.commands++
+	}
+}
+
 func (s *state) applyResult(result event.Result) {
-	s.open = slices.DeleteFunc(s.open, func(c *openCall) bool { return c.ID == result.Call })
+	call := s.find(result.Call)
+	s.open = slices.DeleteFunc(s.open, func(c *openCall) bool { return c == call })
+	s.task.tally(call.Call, result, len(s.open) == 0)
+	// Grounding is a glance, and no step of anybody's procedure.
+	if call.admitted != nil && call.Origin != event.ByHarness {
+		s.learn(call, result)
+	}
 	if result.Full != "" {
 		s.stored[result.Call] = result.Full
 	}
@@ -124,8 +175,15 @@ func (s *state) applyResult(result event.Result) {
 		s.seen[seen.Path] = append(sameContent, *seen)
 	}
 	for _, skill := range result.Loaded {
-		s.unload(skill.Name)
-		s.loaded = append(s.loaded, skill)
+		// A skill that is loaded again keeps its place, and so its tools keep theirs in the prefix.
+		if i := slices.IndexFunc(s.loaded, func(l event.Skill) bool { return l.Name == skill.Name }); i >= 0 {
+			s.loaded = slices.Replace(slices.Clone(s.loaded), i, i+1, skill)
+		} else {
+			s.loaded = append(s.loaded, skill)
+		}
+		if !call.Reloads {
+			s.task.bound = append(s.task.bound, skill.Name)
+		}
 	}
 }
 
@@ -140,6 +198,20 @@ func (s *state) waiting() *openCall {
 	}
 	return nil
 }
+
+// form returns the form that waits, if one does.
+func (s *state) form() *form.Form {
+	if call := s.waiting(); call != nil {
+		return &call.ask.Form
+	}
+	if s.task.handover != nil {
+		return &s.task.handover.Form
+	}
+	return nil
+}
+
+// formID names a form after its event, which is committed after this many others.
+func (s *state) formID(after int) string { return fmt.Sprintf("f%d", s.seq+1+after) }
 
 // newCalls numbers calls that are committed together. The ids are short because the model copies them.
 func (s *state) newCalls(calls ...event.Call) []event.Body {

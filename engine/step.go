@@ -21,10 +21,20 @@ func (s *Session) step(ctx context.Context) error {
 	if err := s.commit(ctx, news...); err != nil {
 		return err
 	}
+	// A skill may have come or gone, and its tools with it.
+	if err := s.regard(ctx); err != nil {
+		return err
+	}
+	if news, err = s.reframe(ctx); err != nil {
+		return err
+	}
+	if err := s.commit(ctx, append(news, s.progressNote()...)...); err != nil {
+		return err
+	}
 	request := s.state.conversation.Request()
 	request.Think = s.config.Think
 	s.observer.Live(event.Live{Phase: event.Reading})
-	answer, rescued, err := s.ask(ctx, request)
+	answer, rescued, err := s.listen(ctx, request)
 	reply := event.Reply{Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: rescued, Usage: answer.Usage}
 	switch {
 	case err != nil:
@@ -47,9 +57,9 @@ func (s *Session) step(ctx context.Context) error {
 	return s.commit(ctx, append([]event.Body{reply}, s.state.newCalls(calls...)...)...)
 }
 
-// ask gets one reply, with the calls that it wrote as text made real. A model
+// listen gets one reply, with the calls that it wrote as text made real. A model
 // that does so often repeats the call up to the output cap, so a repeat ends the stream.
-func (s *Session) ask(ctx context.Context, request model.Request) (answer model.Reply, rescued bool, err error) {
+func (s *Session) listen(ctx context.Context, request model.Request) (answer model.Reply, rescued bool, err error) {
 	streaming, stop := context.WithCancel(ctx)
 	defer stop()
 	var text strings.Builder

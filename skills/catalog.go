@@ -28,7 +28,9 @@ type Filter struct {
 	Own      []int64
 	// Contested keeps active skills whose name another active one in scope has too.
 	Contested bool
-	Limit     int
+	// WithManifest keeps active skills that have a harness.yaml.
+	WithManifest bool
+	Limit        int
 }
 
 // File is one file of a snapshot.

@@ -33,6 +33,12 @@ type Library struct {
 	// syncing lets one sync run at a time.
 	syncing sync.Mutex
 	vectors vectors
+	// guards caches Manifests, at a catalog generation plus one.
+	guards struct {
+		sync.Mutex
+		at        int64
+		manifests []Manifest
+	}
 
 	mu      sync.Mutex
 	sources []Source

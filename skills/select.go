@@ -23,6 +23,7 @@ type Selection struct {
 	Skill       Skill
 	document    document.Document
 	files       []File
+	manifest    Manifest
 	needs       needs.Needs
 	environment needs.Environment
 	jobs        []needs.Job
@@ -51,6 +52,7 @@ func (s *Shelf) Select(ctx context.Context, name string, caller Caller) (*Select
 	if selection.document, err = document.Parse(scan.Content(selection.files, scan.Main), skill.Key); err != nil {
 		return nil, fmt.Errorf("the stored copy of %s is damaged; run `cinch skills sync --force`: %w", skill.Name, err)
 	}
+	selection.manifest, _ = s.manifestOf(skill, selection.files)
 	selection.note("materialise", s.expose(ctx, skill))
 	selection.needs = needs.Find(selection.document.Requires, selection.files)
 	selection.problems = append(selection.problems, selection.needs.Problems...)
@@ -135,6 +137,7 @@ func (s *Selection) Load(arguments string) Loaded {
 	root := path.Join(Root, s.Skill.Key)
 	places := document.Places{Shelf: Root, Root: root, Names: []string{s.Skill.Key, s.document.Name, path.Base(s.Skill.Path)}}
 	loaded := Loaded{Name: s.Skill.Name, Hash: s.Skill.Hash, Root: root, Body: s.document.Fill(places, arguments), Files: bundled(s.files), ToolNames: s.document.ToolNames()}
+	loaded.Files = slices.DeleteFunc(loaded.Files, func(file string) bool { return IsManifest(file) || slices.Contains(s.manifest.Guarded, file) })
 	if len(loaded.Files) > listedFiles {
 		// Those that the instructions name matter most.
 		unnamed := func(file string) int { return -min(strings.Count(loaded.Body, path.Base(file)), 1) }

@@ -29,6 +29,8 @@ const shelfLock = "owner"
 // holds the snapshots that the session uses side by side.
 type Shelf struct {
 	*Library
+	// whole shelves hold guarded files too.
+	whole bool
 
 	mu    sync.Mutex
 	dir   string
@@ -104,7 +106,7 @@ func (s *Shelf) place(ctx context.Context, name string, skill Skill, near []Skil
 			return err
 		}
 		below, _ := filepath.Rel(skill.Path, part.Path)
-		if err := linkTree(shared, filepath.Join(folder, below), files); err != nil {
+		if err := linkTree(shared, filepath.Join(folder, below), s.shown(part, files)); err != nil {
 			return err
 		}
 	}

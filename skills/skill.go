@@ -15,6 +15,9 @@ const BriefWidth = document.BriefWidth
 // Shorten makes text one line of at most width columns, cut at a word.
 func Shorten(text string, width int) string { return document.Shorten(text, width) }
 
+// KeyOf is the Key of a skill that has this name.
+func KeyOf(name string) string { return document.Key(name) }
+
 // Skill is a catalog entry. Its identity is its source and path, not its name.
 type Skill struct {
 	ID     int64

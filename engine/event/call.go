@@ -14,6 +14,13 @@ type Call struct {
 	Origin Origin          `json:"origin"`
 	// Arguments is the text after /name, for a skill that the user called.
 	Arguments string `json:"skill_arguments,omitempty"`
+	// Reloads is set when the harness loads a skill again only because it was edited.
+	Reloads bool `json:"reloads,omitempty"`
+	// Step is the flow's step, for a call that a flow made. Before is the call that it must
+	// precede, and Undoes the one that it takes back.
+	Step   string `json:"step,omitempty"`
+	Before string `json:"before,omitempty"`
+	Undoes string `json:"undoes,omitempty"`
 }
 
 // Origin tells who made a call.
@@ -24,6 +31,8 @@ const (
 	// ByHarness marks grounding and the loading of a chosen skill.
 	ByHarness Origin = "harness"
 	ByUser    Origin = "user"
+	// ByFlow marks a harness.yaml's own calls: its inputs, reads, probes and undoing.
+	ByFlow Origin = "flow"
 )
 
 // Ask holds a call until the user answers its form.
@@ -32,6 +41,8 @@ type Ask struct {
 	Form form.Form `json:"form"`
 	// Scope is what a yes for the whole session would cover.
 	Scope string `json:"scope,omitempty"`
+	// Otherwise is set when the call ran into the sandbox. It is the result unless the user gives its Refusal.
+	Otherwise *Result `json:"otherwise,omitempty"`
 }
 
 // Answer is the user's reply to the waiting form.
@@ -45,6 +56,13 @@ type Start struct {
 	Writes bool   `json:"writes,omitempty"`
 	// Approved is "once", "session" or "yes_flag" for a call that needed approval.
 	Approved string `json:"approved,omitempty"`
+	// Args are as they were judged and run, where that differs from how they were written.
+	Args json.RawMessage `json:"args,omitempty"`
+	// RequestID is set for a write that is safe to run again under that id.
+	RequestID string `json:"request_id,omitempty"`
+	// Steps names the steps that the call is, as SOURCE#ID.
+	Steps  []string `json:"steps,omitempty"`
+	Change *Change  `json:"change,omitempty"`
 }
 
 // Envelope is the shape of every tool's result.
@@ -77,6 +95,10 @@ type Effects struct {
 	Note   string      `json:"note,omitempty"`
 	Hits   []Candidate `json:"hits,omitempty"`
 	Loaded []Skill     `json:"loaded,omitempty"`
+	// Retries holds the error of each try that was followed by another.
+	Retries []string `json:"retries,omitempty"`
+	// Refusal is what a command seems to have wanted of the sandbox.
+	Refusal *Grant `json:"sandbox_refusal,omitempty"`
 }
 
 // Seen records that the model knows lines From to To of a file's Lines, as it was at Hash.
@@ -92,6 +114,8 @@ type Seen struct {
 type Skill struct {
 	Name string `json:"name"`
 	Hash string `json:"hash"`
+	// ToolsOff is set when the user did not approve its tools.
+	ToolsOff bool `json:"tools_off,omitempty"`
 }
 
 // Subject is the argument that best tells a person what the call is about.
@@ -103,6 +127,9 @@ func (c Call) Subject() string {
 		if subject != "" {
 			return subject
 		}
+	}
+	if text := string(c.Args); text != "{}" && c.Tool != "ask_user" {
+		return text
 	}
 	return ""
 }

@@ -97,6 +97,18 @@ func decodeBody(kind string, data []byte) (Body, error) {
 		return decode[Start](data)
 	case Result{}.Type():
 		return decode[Result](data)
+	case Verdict{}.Type():
+		return decode[Verdict](data)
+	case Given{}.Type():
+		return decode[Given](data)
+	case Flow{}.Type():
+		return decode[Flow](data)
+	case Rollback{}.Type():
+		return decode[Rollback](data)
+	case Handover{}.Type():
+		return decode[Handover](data)
+	case Undo{}.Type():
+		return decode[Undo](data)
 	case Notice{}.Type():
 		return decode[Notice](data)
 	case End{}.Type():

@@ -60,6 +60,9 @@ const (
 	BotchedCall   Cause = "botched_call"
 	CutReply      Cause = "cut_reply"
 	SkillsChanged Cause = "skills_changed"
+	Progress      Cause = "progress"
+	Unfinished    Cause = "unfinished"
+	Guidance      Cause = "guidance"
 )
 
 // Choice is the outcome of a task's skill selection step.

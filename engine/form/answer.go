@@ -121,6 +121,8 @@ func (f Field) parseText(raw any) (string, error) {
 	switch value := raw.(type) {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64), nil
+	case uint64, int64:
+		return fmt.Sprint(value), nil
 	case string:
 		if f.Type == Multiline {
 			return value, nil

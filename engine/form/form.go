@@ -2,6 +2,7 @@
 package form
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +15,7 @@ type Kind string
 const (
 	Question Kind = "question"
 	Approval Kind = "approval"
+	Handover Kind = "handover"
 )
 
 // Type is the kind of value that a field takes.
@@ -31,10 +33,11 @@ const (
 
 // Field names with a fixed meaning.
 const (
-	QuickField   = "answer"
-	ApproveField = "approve"
-	SessionField = "session"
-	ReasonField  = "reason"
+	QuickField     = "answer"
+	ApproveField   = "approve"
+	SessionField   = "session"
+	WorkspaceField = "workspace"
+	ReasonField    = "reason"
 )
 
 // Field is one question. Choice and Multi also take text outside Options: "something else".
@@ -45,6 +48,15 @@ type Field struct {
 	Options  []string `json:"options,omitempty"`
 	Default  any      `json:"default,omitempty"`
 	Required bool     `json:"required,omitempty"`
+}
+
+// WithDefaults fills in a type and a label that were left out.
+func (f Field) WithDefaults() Field {
+	if f.Type == "" && len(f.Options) > 0 {
+		f.Type = Choice
+	}
+	f.Type, f.Label = cmp.Or(f.Type, Text), cmp.Or(f.Label, f.Name)
+	return f
 }
 
 // Form is what waits for the user.

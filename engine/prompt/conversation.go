@@ -21,6 +21,8 @@ type Conversation struct {
 	// a call and its result, so other text is held until then.
 	owed int
 	held []string
+	// fresh is set when what is held starts with a request, which gets a message of its own.
+	fresh bool
 	// listing is the last workspace listing shown; an unchanged one is not repeated.
 	listing string
 }
@@ -31,11 +33,13 @@ func (c *Conversation) Apply(body event.Body) {
 	case event.Frame:
 		c.frame = e
 	case event.User:
-		c.open = false
+		c.open, c.fresh = false, c.owed > 0
 		c.add(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
 	case event.Hint:
 		c.add(e.Text)
 	case event.Unload:
+		c.add(e.Text)
+	case event.Undo:
 		c.add(e.Text)
 	case event.Reply:
 		c.open = false
@@ -76,15 +80,19 @@ func (c *Conversation) applyResult(result event.Result) {
 	c.messages = append(c.messages, model.Message{Role: model.Tool, Content: result.View, CallID: call.ID, Tool: call.Tool})
 	c.open = true
 	if c.owed--; c.owed == 0 && len(c.held) > 0 {
-		c.open = false
+		c.open = !c.fresh
 		c.add(strings.Join(c.held, "\n\n"))
-		c.held = nil
+		c.held, c.fresh = nil, false
 	}
 }
 
 // addUnasked shows the result of a call that the model did not make as context for the request.
 func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 	switch {
+	case call.Origin == event.ByFlow && call.Tool == "ask_user":
+		c.add(result.View)
+	case call.Origin == event.ByFlow:
+		c.add(fmt.Sprintf("[The harness called %s %s:]\n%s", call.Tool, call.Args, result.View))
 	case result.ErrorCode != "" && call.Tool != "skill_search":
 	case call.Tool == "search_files":
 		if result.View != c.listing {

@@ -99,7 +99,7 @@ func explainNetwork(p Policy, output string) (Refusal, bool) {
 			return Refusal{Kind: RefusedNetwork}, true
 		}
 		unresolved := mentions(line, "could not resolve", "unable to resolve", "name resolution", "eai_again",
-			"enotfound", "name or service not known", "nodename nor servname", ": lookup ")
+			" enotfound", "name or service not known", "nodename nor servname", ": lookup ")
 		unreachable := mentions(line, "network is unreachable", "enetunreach", "network is down", "enetdown")
 		refused := mentions(line, "connection refused", "econnrefused", "failed to connect", "couldn't connect") ||
 			mentions(line, "dial tcp", "connect:", "urlopen") && mentions(line, "permission denied", "not permitted")

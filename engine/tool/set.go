@@ -27,6 +27,9 @@ func NewSet(tools ...Tool) *Set {
 	return &Set{tools: tools, schemas: map[string]*jsonschema.Schema{}}
 }
 
+// With returns a set that has more tools.
+func (s *Set) With(tools ...Tool) *Set { return &Set{slices.Concat(s.tools, tools), s.schemas} }
+
 // Specs describes the tools to the model.
 func (s *Set) Specs() []event.ToolSpec {
 	specs := make([]event.ToolSpec, len(s.tools))
@@ -37,7 +40,7 @@ func (s *Set) Specs() []event.ToolSpec {
 }
 
 // Resolve finds a call's tool and validates the arguments against its schema.
-// It returns them without nulls, which models write for arguments that they leave out.
+// It returns them as coerced.
 func (s *Set) Resolve(call event.Call) (Tool, json.RawMessage, error) {
 	i := slices.IndexFunc(s.tools, func(t Tool) bool { return t.Spec().Name == call.Tool })
 	if i < 0 {
@@ -56,11 +59,10 @@ func (s *Set) Resolve(call event.Call) (Tool, json.RawMessage, error) {
 		return nil, nil, Errorf(BadArgs, "The arguments are not JSON: %v. %s", err, usage(call.Tool, schema))
 	}
 	if object, ok := args.(map[string]any); ok {
-		maps.DeleteFunc(object, func(_ string, value any) bool { return value == nil })
+		coerce(object, schema)
 	}
-	var invalid *jsonschema.ValidationError
-	if errors.As(schema.Validate(args), &invalid) {
-		return nil, nil, Errorf(BadArgs, "%s. %s", strings.Join(faults(invalid), "; "), usage(call.Tool, schema))
+	if err := Validate(schema, args); err != nil {
+		return nil, nil, Errorf(BadArgs, "%v. %s", err, usage(call.Tool, schema))
 	}
 	cleaned, err := json.Marshal(args)
 	return s.tools[i], cleaned, err
@@ -68,14 +70,14 @@ func (s *Set) Resolve(call event.Call) (Tool, json.RawMessage, error) {
 
 // schema compiles on first use, which keeps it off the path to the first request.
 func (s *Set) schema(spec event.ToolSpec) (*jsonschema.Schema, error) {
-	if schema, ok := s.schemas[spec.Name]; ok {
+	if schema, ok := s.schemas[string(spec.Parameters)]; ok {
 		return schema, nil
 	}
 	schema, err := Compile(spec.Parameters)
 	if err != nil {
 		return nil, fmt.Errorf("schema of %s: %w", spec.Name, err)
 	}
-	s.schemas[spec.Name] = schema
+	s.schemas[string(spec.Parameters)] = schema
 	return schema, nil
 }
 
@@ -92,6 +94,15 @@ func Compile(source json.RawMessage) (*jsonschema.Schema, error) {
 		return nil, err
 	}
 	return compiler.Compile(location)
+}
+
+// Validate says in one line where a value departs from a schema.
+func Validate(schema *jsonschema.Schema, value any) error {
+	err := schema.Validate(value)
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		return errors.New(strings.Join(faults(invalid), "; "))
+	}
+	return err
 }
 
 func faults(invalid *jsonschema.ValidationError) []string {

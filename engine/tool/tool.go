@@ -19,6 +19,11 @@ type Tool interface {
 	Plan(ctx context.Context, request Request) (Plan, error)
 }
 
+// Normalizer is a tool that can spell its arguments in one canonical way, which is what rules see.
+type Normalizer interface {
+	Normalize(ctx context.Context, request Request) json.RawMessage
+}
+
 // Request is a call whose arguments fit the tool's schema.
 type Request struct {
 	event.Call
@@ -27,6 +32,8 @@ type Request struct {
 	// Window is the model's context size in tokens.
 	Window  int
 	History History
+	// Identity is the same for a call and for its repeats, until one of them succeeds.
+	Identity string
 }
 
 // History is what a tool may know of its session.
@@ -36,12 +43,20 @@ type History interface {
 	// Stored returns the whole output of an earlier call that was cut.
 	Stored(call string) (string, bool)
 	Loaded() []event.Skill
+	// Tools maps the name of each tool that the session has to its skill, or to "".
+	Tools() map[string]string
 }
 
 // Plan is what a call would do.
 type Plan struct {
 	// Writes means that running twice is not the same as running once.
-	Writes   bool
+	Writes bool
+	// Idempotent writes may be run again under the request's Identity.
+	Idempotent bool
+	// Concurrent reads may run beside others.
+	Concurrent bool
+	// Change is the file that a write is about to change.
+	Change   *event.Change
 	Approval *Approval
 	Question *form.Form
 	Run      func(ctx context.Context, run Run) (Outcome, error)
@@ -64,11 +79,13 @@ type Run struct {
 	Answer form.Answer
 	// Refused is set after a no to an optional approval.
 	Refused bool
+	// Grants are those that the user gave for this call alone.
+	Grants []event.Grant
 	// Output shows the user a piece of output as it arrives.
 	Output func(string)
 }
 
-// Outcome is a successful result.
+// Outcome is a successful result. Beside an error, only its Effects count.
 type Outcome struct {
 	// Data goes into the envelope, as JSON.
 	Data    any
@@ -95,6 +112,12 @@ const (
 	Ambiguous   = "AMBIGUOUS"
 	Timeout     = "TIMEOUT"
 	Failed      = "FAILED"
+	NotLoaded   = "SKILL_NOT_LOADED"
+	BadManifest = "INVALID_MANIFEST"
+	BadOutput   = "INVALID_OUTPUT"
+	NotAllowed  = "NOT_ALLOWED"
+	RuleDenied  = "RULE_DENIED"
+	NeedsUnmet  = "NEEDS_UNMET"
 )
 
 // Error is a failure with a code. Its message is for the model, and says how to correct the call.

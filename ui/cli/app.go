@@ -26,6 +26,7 @@ type app struct {
 	places    places
 	db        *store.DB
 	workspace string
+	trusted   bool
 	settings  settings
 	// overridden names the settings that a flag or the environment gave.
 	overridden []string
@@ -101,24 +102,24 @@ func (a *app) enter(ctx context.Context, workspace string) (err error) {
 }
 
 // readWorkspaceSettings needs the user's trust, since a cloned folder could name its own server or approve its own commands.
-func (a *app) readWorkspaceSettings(ctx context.Context, file string) error {
-	if _, err := os.Stat(file); os.IsNotExist(err) {
-		return nil
-	}
+func (a *app) readWorkspaceSettings(ctx context.Context, file string) (err error) {
 	without := a.settings
 	if _, err := without.override(a.flags); err != nil {
 		return err
 	}
-	trusted, err := a.db.Trusted(ctx, a.workspace)
-	if err != nil {
+	if a.trusted, err = a.db.Trusted(ctx, a.workspace); err != nil {
 		return err
 	}
-	if !trusted && !without.Trust {
-		a.notice(file + " is ignored until you trust this folder: pass --trust, or run `cinch trust`.")
-		return nil
+	if a.trusted = a.trusted || without.Trust; a.trusted {
+		return a.settings.readFile(file)
 	}
-	return a.settings.readFile(file)
+	if _, err := os.Stat(file); err == nil {
+		a.notice(file + " is ignored until " + untilTrusted)
+	}
+	return nil
 }
+
+const untilTrusted = "you trust this folder: pass --trust, or run `cinch trust`."
 
 func (a *app) newLibrary() *skills.Library {
 	return skills.New(skills.Config{

@@ -55,8 +55,11 @@ func (n *narrator) describe(body event.Body) string {
 		mark, outcome := "✓", e.Summary
 		if !e.Success {
 			mark, outcome = "✗", e.ErrorCode+": "+e.Summary
-		} else if n.calls[e.Call].Origin == event.ByHarness {
+		} else if origin := n.calls[e.Call].Origin; origin == event.ByHarness || origin == event.ByFlow {
 			mark = "·"
+		}
+		if len(e.Retries) > 0 {
+			outcome += fmt.Sprintf(", after %d tries", len(e.Retries)+1)
 		}
 		subject := strings.TrimSpace(e.Tool + " " + plain.Line(n.calls[e.Call].Subject(), 60))
 		return fmt.Sprintf("%s %s: %s (%s)", mark, subject, plain.Line(outcome, 200), time.Duration(e.Millis)*time.Millisecond)
@@ -68,6 +71,8 @@ func (n *narrator) describe(body event.Body) string {
 		return "· skill " + e.Skill + " (" + how + ")"
 	case event.Hint:
 		return "· told the model: " + plain.Line(e.Text, 100)
+	case event.Rollback:
+		return "· a step failed, so the flow rolls back " + count(len(e.Calls), "write")
 	case event.Unload:
 		return "· unloaded " + e.Skill
 	case event.Notice:

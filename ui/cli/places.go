@@ -32,12 +32,15 @@ func findPlaces() (places, error) {
 
 func (p places) database() string { return filepath.Join(p.data, "cinch.db") }
 
-// hidden lists what no tool may read: the user's credentials, and cinch's own files.
-func (p places) hidden() []string {
-	paths := append(sandbox.Secrets(p.home), p.config, p.data, p.cache, p.database(), p.database()+"-wal", p.database()+"-shm")
+// private lists cinch's own files, and secrets the user's credentials. No tool may read either.
+func (p places) private() []string { return resolved(p.config, p.data, p.cache) }
+func (p places) secrets() []string { return resolved(sandbox.Secrets(p.home)...) }
+func (p places) hidden() []string  { return append(p.private(), p.secrets()...) }
+
+func resolved(paths ...string) []string {
 	for i, path := range paths {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			paths[i] = resolved
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			paths[i] = target
 		}
 	}
 	return paths

@@ -119,7 +119,7 @@ func (a *app) run(ctx context.Context, which sessionChoice, input engine.Input) 
 		if err != nil {
 			return err
 		}
-		if end.Reason != event.Waiting || a.settings.JSON || !a.canAsk() {
+		if end.Form == nil || a.settings.JSON || !a.canAsk() {
 			return a.conclude(s.id, end)
 		}
 		answer, err := tui.Ask(ctx, *end.Form, a.In, a.Err)
@@ -143,6 +143,8 @@ func (a *app) conclude(session string, end event.End) error {
 	case end.Reason == event.Waiting:
 		a.say("%s\n\nTo answer: cinch run --resume %s --form %s --answer %s\nTo decline: cinch run --resume %[2]s --decline",
 			describeForm(*end.Form), session, end.Form.ID, exampleAnswer(*end.Form))
+	case end.Form != nil:
+		a.tell("cinch: the task keeps failing, so it is handed over.\n%s\n\nTo retry: cinch run --resume %s\nTo guide it: cinch run --resume %[2]s \"what to do\"", end.Text, session)
 	default:
 		a.tell("cinch: %s\nTo go on: cinch run --resume %s", end.Text, session)
 	}

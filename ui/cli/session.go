@@ -13,8 +13,6 @@ import (
 	"cinch/engine/model"
 	"cinch/engine/model/ollama"
 	"cinch/engine/setup"
-	"cinch/engine/tool"
-	"cinch/engine/tool/builtin"
 	"cinch/skills"
 	"cinch/store"
 )
@@ -64,15 +62,12 @@ func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, e
 	if err != nil {
 		return nil, err
 	}
-	shelf := s.library.Shelf()
-	a.onClose(shelf.Close)
-	tools := builtin.Tools(builtin.Config{
-		Workspace: a.workspace, Hidden: a.places.hidden(), Shelf: shelf,
-		Sandbox: a.newSandbox(), Unconfined: a.settings.Unconfined, CommandTimeout: a.settings.CommandTimeout,
-		Remember: func(ctx context.Context, text string) error { return a.db.Remember(ctx, a.workspace, id, text) },
-	})
+	tools, err := a.tools(s.library, id)
+	if err != nil {
+		return nil, err
+	}
 	s.Session, s.history, err = engine.Open(ctx, engine.Config{
-		ID: id, Workspace: a.workspace, Journal: a.db.Journal(a.workspace), Tools: tool.NewSet(tools...), Skills: s.library,
+		ID: id, Journal: a.db.Journal(a.workspace), Tools: tools, Skills: s.library,
 		Notes: notes, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Yes: a.settings.Yes,
 	})
 	return s, err

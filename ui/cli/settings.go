@@ -19,20 +19,25 @@ import (
 
 // settings is config.yaml. Each shared flag has a key here, and a CINCH_ variable.
 type settings struct {
-	Version        int           `yaml:"version"`
-	Model          string        `yaml:"model"`
-	EmbedModel     string        `yaml:"embed_model"`
-	Host           string        `yaml:"host"`
-	API            string        `yaml:"api"`
-	Context        int           `yaml:"context"`
-	MaxSteps       int           `yaml:"max_steps"`
-	CommandTimeout time.Duration `yaml:"command_timeout"`
-	Think          bool          `yaml:"think"`
-	JSON           bool          `yaml:"json"`
-	Trust          bool          `yaml:"trust"`
-	Yes            bool          `yaml:"yes"`
-	Unconfined     bool          `yaml:"unconfined"`
-	Search         struct {
+	Version       int           `yaml:"version"`
+	Model         string        `yaml:"model"`
+	EmbedModel    string        `yaml:"embed_model"`
+	Host          string        `yaml:"host"`
+	API           string        `yaml:"api"`
+	Context       int           `yaml:"context"`
+	MaxSteps      int           `yaml:"max_steps"`
+	CommandWait   time.Duration `yaml:"command_wait"`
+	AllowLoopback bool          `yaml:"allow_loopback"`
+	AllowNetwork  bool          `yaml:"allow_network"`
+	AllowRead     []string      `yaml:"allow_read"`
+	AllowWrite    []string      `yaml:"allow_write"`
+	AllowEnv      []string      `yaml:"allow_env"`
+	Think         bool          `yaml:"think"`
+	JSON          bool          `yaml:"json"`
+	Trust         bool          `yaml:"trust"`
+	Yes           bool          `yaml:"yes"`
+	Unconfined    bool          `yaml:"unconfined"`
+	Search        struct {
 		skills.Ranking `yaml:",inline"`
 		Shadow         *skills.Ranking `yaml:"shadow"`
 	} `yaml:"search"`
@@ -44,7 +49,7 @@ const (
 )
 
 func defaultSettings() settings {
-	return settings{Version: configVersion, API: "ollama", Context: 16384, MaxSteps: 15, CommandTimeout: 10 * time.Minute}
+	return settings{Version: configVersion, API: "ollama", Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute}
 }
 
 // bind makes flags write into s. Their defaults are its present values.
@@ -55,10 +60,15 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.API, "api", s.API, "the server's `protocol`")
 	flags.IntVar(&s.Context, "context", s.Context, "the model's window, in `tokens`")
 	flags.IntVar(&s.MaxSteps, "max-steps", s.MaxSteps, "the most `steps` that a task may take")
-	flags.DurationVar(&s.CommandTimeout, "command-timeout", s.CommandTimeout, "stop a shell command after this `time`")
+	flags.DurationVar(&s.CommandWait, "command-wait", s.CommandWait, "make a command a background job after this `time`")
+	flags.BoolVar(&s.AllowLoopback, "allow-loopback", s.AllowLoopback, "let commands connect to this machine's own services")
+	flags.BoolVar(&s.AllowNetwork, "allow-network", s.AllowNetwork, "let commands use the network")
+	flags.StringSliceVar(&s.AllowRead, "allow-read", s.AllowRead, "let commands read this protected `path`")
+	flags.StringSliceVar(&s.AllowWrite, "allow-write", s.AllowWrite, "let commands write in this `path`")
+	flags.StringSliceVar(&s.AllowEnv, "allow-env", s.AllowEnv, "let commands see the variable of this `name`")
 	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
 	flags.BoolVar(&s.JSON, "json", s.JSON, "print JSON")
-	flags.BoolVar(&s.Trust, "trust", s.Trust, "use this workspace's own settings")
+	flags.BoolVar(&s.Trust, "trust", s.Trust, "use this workspace's own settings and tools")
 	flags.BoolVarP(&s.Yes, "yes", "y", s.Yes, "agree to first-run set-up, and approve writes and sandboxed commands")
 	flags.BoolVar(&s.Unconfined, "unconfined", s.Unconfined, "run commands outside the sandbox")
 }
@@ -105,6 +115,9 @@ func (s *settings) override(given *pflag.FlagSet) (set []string, err error) {
 		value := os.Getenv(variable)
 		if passed := given.Lookup(flag.Name); passed.Changed {
 			value = passed.Value.String()
+			if passed.Value.Type() == "stringSlice" {
+				value = value[1 : len(value)-1] // It prints its CSV in brackets.
+			}
 		} else if value == "" {
 			return
 		}
@@ -128,8 +141,8 @@ func (s *settings) check() error {
 		return fmt.Errorf("context is %d, and must be at least %d", s.Context, minContext)
 	case s.MaxSteps < 1:
 		return fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps)
-	case s.CommandTimeout <= 0:
-		return errors.New("the command timeout must be a time such as 90s or 10m")
+	case s.CommandWait <= 0:
+		return errors.New("the command wait must be a time such as 90s or 10m")
 	case s.Search.Shadow != nil && s.Search.Shadow.Check() != nil:
 		return fmt.Errorf("search.shadow: %w", s.Search.Shadow.Check())
 	}

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -22,11 +21,7 @@ func askUser(_ context.Context, _ tool.Request, args askArgs) (tool.Plan, error)
 	if len(args.Fields) > 0 {
 		question = form.Form{Kind: form.Question, Title: args.Question}
 		for _, field := range args.Fields {
-			if field.Type == "" && len(field.Options) > 0 {
-				field.Type = form.Choice
-			}
-			field.Type, field.Label = cmp.Or(field.Type, form.Text), cmp.Or(field.Label, field.Name)
-			question.Fields = append(question.Fields, field)
+			question.Fields = append(question.Fields, field.WithDefaults())
 		}
 	} else if strings.TrimSpace(args.Question) == "" {
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "Give a question, or fields.")

@@ -1,4 +1,4 @@
-// Package builtin holds the tools that every session has.
+// Package builtin holds the tools that every session has, and runs those that a harness.yaml declares.
 package builtin
 
 import (
@@ -7,9 +7,11 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
 	"cinch/engine/event"
+	"cinch/engine/harness"
 	"cinch/engine/sandbox"
 	"cinch/engine/tool"
 	"cinch/skills"
@@ -18,34 +20,64 @@ import (
 //go:embed specs
 var specs embed.FS
 
-// Config is the world that the tools act on.
+// Config is the world that the tools act on. Its paths are absolute, with no symbolic link in them.
 type Config struct {
-	// Workspace is an absolute path with no symbolic link in it.
-	Workspace string
-	// Hidden paths are out of reach even inside the workspace.
-	Hidden []string
-	Shelf  *skills.Shelf
+	Workspace, Home string
+	// Trusted is set when the user trusts the workspace's own tools.
+	Trusted bool
+	// Private paths are cinch's own, and always out of reach. Secrets are the user's, and can be granted.
+	Private, Secrets []string
+	// Shelf is the model's view of skills, and ToolShelf that of their declared tools.
+	Shelf, ToolShelf *skills.Shelf
+	// Harnesses are the user's and the workspace's own harness.yaml.
+	Harnesses []*harness.Harness
 	// Sandbox runs commands. Unconfined records that the user chose to do without its limits.
 	Sandbox    *sandbox.Sandbox
 	Unconfined bool
-	// CommandTimeout ends a command that runs longer.
-	CommandTimeout time.Duration
+	// Grants hold for this run.
+	Grants []event.Grant
+	// CommandWait is how long a command may take before it becomes a background job.
+	CommandWait time.Duration
+	Keeper      Keeper
+
+	jobs *sync.Map
+}
+
+// Keeper stores what outlasts a run and is not part of the conversation.
+type Keeper interface {
 	// Remember stores a note for later sessions.
-	Remember func(ctx context.Context, text string) error
+	Remember(ctx context.Context, text string) error
+	ToolsApproved(ctx context.Context, snapshot string) (bool, error)
+	ApproveTools(ctx context.Context, snapshot string) error
+	// Grants are those that the user gave the workspace for good.
+	Grants(ctx context.Context) ([]event.Grant, error)
+	Grant(ctx context.Context, grant event.Grant) error
+	SaveCheckpoint(ctx context.Context, hash string, content []byte) error
+	Checkpoint(ctx context.Context, hash string) ([]byte, error)
 }
 
 // Tools returns the built-in tools, in the order in which the model sees them.
 func Tools(c Config) []tool.Tool {
+	c.jobs = new(sync.Map)
 	return []tool.Tool{
-		define("read_file", c.readFile),
-		define("write_file", c.writeFile),
-		define("edit_file", c.editFile),
-		define("search_files", c.searchFiles),
+		fileTool{define("read_file", c.readFile), c},
+		fileTool{define("write_file", c.writeFile), c},
+		fileTool{define("edit_file", c.editFile), c},
+		fileTool{define("search_files", c.searchFiles), c},
 		define("shell", c.shell),
 		define("skill_search", c.skillSearch),
 		define("ask_user", askUser),
 		define("note", c.note),
 	}
+}
+
+// Names lists the built-in tools.
+func Names() []string {
+	var names []string
+	for _, t := range Tools(Config{}) {
+		names = append(names, t.Spec().Name)
+	}
+	return names
 }
 
 type planner[Args any] func(context.Context, tool.Request, Args) (tool.Plan, error)

@@ -21,6 +21,6 @@ func (c Config) note(_ context.Context, _ tool.Request, args noteArgs) (tool.Pla
 			return outcome, nil
 		}
 		outcome.Summary = "kept for later sessions in this workspace"
-		return outcome, c.Remember(ctx, args.Text)
+		return outcome, c.Keeper.Remember(ctx, args.Text)
 	}}, nil
 }

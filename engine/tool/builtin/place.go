@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -30,6 +31,9 @@ func (p place) abs() string { return filepath.Join(p.root, p.rel) }
 // locate is the one way from a path that the model wrote to the file system.
 func (c Config) locate(ctx context.Context, request tool.Request, written string) (place, error) {
 	abs := filepath.Clean(written)
+	if below, ok := strings.CutPrefix(written, "~/"); ok {
+		abs = filepath.Join(c.Home, below)
+	}
 	if !filepath.IsAbs(abs) {
 		abs = filepath.Join(c.Workspace, abs)
 	}
@@ -46,10 +50,14 @@ func (c Config) locate(ctx context.Context, request tool.Request, written string
 	if err != nil {
 		return place{}, skillError(err)
 	}
+	protected, err := c.protected(ctx)
+	if err != nil {
+		return place{}, err
+	}
+	if covered(protected, resolved) {
+		return place{}, tool.Errorf(tool.Forbidden, "%s is protected: it holds credentials, cinch's own data or a declared tool's script. Do without it.", written)
+	}
 	if rel, ok := within(c.Workspace, resolved); ok {
-		if c.hidden(resolved) {
-			return place{}, tool.Errorf(tool.Forbidden, "%s is protected: it holds credentials or cinch's own data. Do without it.", written)
-		}
 		return place{root: c.Workspace, rel: rel, name: filepath.ToSlash(rel)}, nil
 	}
 	if rel, ok := within(folder, resolved); ok && folder != "" {
@@ -87,13 +95,57 @@ func (p place) exists() bool {
 	return err == nil
 }
 
-// hidden ignores a hidden folder that holds the workspace itself: the user chose to work there.
-func (c Config) hidden(abs string) bool {
-	return slices.ContainsFunc(c.Hidden, func(hidden string) bool {
-		_, covers := within(hidden, abs)
-		_, holdsWorkspace := within(hidden, c.Workspace)
-		return covers && !holdsWorkspace
-	})
+// protected lists what the sandbox hides, which the file tools must not show either. It leaves
+// out a folder that holds the workspace itself: the user chose to work there.
+func (c Config) protected(ctx context.Context) ([]string, error) {
+	g, err := c.guards(ctx)
+	if err != nil {
+		return nil, err
+	}
+	grants, err := c.grants(ctx, nil)
+	return slices.DeleteFunc(slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed), func(hidden string) bool {
+		return covered([]string{hidden}, c.Workspace)
+	}), err
+}
+
+// isEnvFile reports whether a file is one that usually holds a project's secrets.
+func isEnvFile(name string) bool {
+	name = strings.ToLower(path.Base(name))
+	return name == ".env" || strings.HasPrefix(name, ".env.") && !slices.Contains([]string{".example", ".sample", ".template"}, path.Ext(name))
+}
+
+// readApproval is nil unless showing the file to the model needs the user's own yes.
+func (p place) readApproval() *tool.Approval {
+	if !isEnvFile(p.name) || p.readOnly || !p.exists() {
+		return nil
+	}
+	return &tool.Approval{Title: "Show the model " + p.name + "? It may hold secrets.", Detail: p.name, Scope: "read:" + p.name, Covers: "reading this file", Personal: true}
+}
+
+// fileTool gives rules a path as the file's own name in the workspace, however it was written or linked to.
+type fileTool struct {
+	tool.Tool
+	config Config
+}
+
+func (f fileTool) Normalize(ctx context.Context, request tool.Request) json.RawMessage {
+	var args map[string]any
+	if json.Unmarshal(request.Args, &args) != nil {
+		return request.Args
+	}
+	written, _ := args["path"].(string)
+	if written == "" || strings.HasPrefix(written, tool.ResultScheme) || strings.HasPrefix(written, jobScheme) {
+		return request.Args
+	}
+	// A path that cannot be located is refused when the call is planned.
+	where, err := f.config.locate(ctx, request, written)
+	if err != nil || where.name == written {
+		return request.Args
+	}
+	if args["path"] = where.name; strings.HasSuffix(written, "/") && !where.exists() {
+		args["path"] = where.name + "/"
+	}
+	return json.RawMessage(jsonText(args))
 }
 
 func within(folder, abs string) (rel string, ok bool) {

@@ -43,12 +43,15 @@ func (c Config) readFile(ctx context.Context, request tool.Request, args readArg
 		read, err := readPage(strings.NewReader(stored), args, request.Budget, true)
 		return tool.Immediate(read.outcome()), err
 	}
+	if id, ok := strings.CutPrefix(args.Path, jobScheme); ok {
+		return c.controlJob(request, "read", id)
+	}
 	where, err := c.locateToRead(ctx, request, args.Path)
 	if err != nil {
 		return tool.Plan{}, err
 	}
 	args.Path = where.name
-	return tool.Plan{Run: func(context.Context, tool.Run) (tool.Outcome, error) {
+	return tool.Plan{Concurrent: true, Approval: where.readApproval(), Run: func(context.Context, tool.Run) (tool.Outcome, error) {
 		return where.read(args, request.Budget)
 	}}, nil
 }

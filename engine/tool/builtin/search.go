@@ -3,6 +3,7 @@ package builtin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -51,8 +52,8 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 	if strings.HasPrefix(args.Pattern, "*") && args.Glob == "" && doublestar.ValidatePattern(args.Pattern) {
 		args.Pattern, args.Glob = "", args.Pattern
 	}
-	return tool.Plan{Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
-		closed, err := c.Shelf.ClosedFolders(ctx)
+	return tool.Plan{Concurrent: true, Approval: where.readApproval(), Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
+		protected, err := c.protected(ctx)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
@@ -62,8 +63,7 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 		}
 		defer root.Close()
 		files := walk.Files(root, filepath.ToSlash(where.rel), func(rel string) bool {
-			abs := filepath.Join(where.root, rel)
-			return !where.readOnly && c.hidden(abs) || slices.Contains(closed, abs)
+			return slices.Contains(protected, filepath.Join(where.root, rel))
 		})
 		if info, err := root.Stat(where.rel); err == nil && !info.IsDir() {
 			files = slices.Values([]walk.Entry{{Path: filepath.ToSlash(where.rel), Type: info.Mode().Type()}})
@@ -96,6 +96,8 @@ func search(ctx context.Context, request tool.Request, where place, args searchA
 		case !globMatches(args.Glob, current.name, filepath.ToSlash(below)):
 		case pattern == nil:
 			lines = []string{current.name}
+		case isEnvFile(entry.Path) && entry.Path != filepath.ToSlash(where.rel):
+			entry.Err = errors.New("it may hold secrets")
 		case entry.Type.IsRegular():
 			lines, entry.Err = current.grep(pattern)
 		}

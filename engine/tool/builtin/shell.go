@@ -3,13 +3,10 @@ package builtin
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"cinch/engine/sandbox"
 	"cinch/engine/tool"
@@ -18,100 +15,112 @@ import (
 
 type shellArgs struct{ Command string }
 
+// commandResult has no exit code while its Job still runs.
 type commandResult struct {
-	ExitCode int    `json:"exit_code"`
+	ExitCode *int   `json:"exit_code"`
 	Output   string `json:"output"`
+	Job      string `json:"job,omitempty"`
 }
 
-// unattended keeps a command from waiting for a person who cannot see it.
-func unattended() []string {
-	return []string{
-		"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat",
-		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=false", "GIT_SEQUENCE_EDITOR=false", "GIT_TERMINAL_PROMPT=0",
-		"TERM=dumb", "NO_COLOR=1", "DEBIAN_FRONTEND=noninteractive", "PYTHONDONTWRITEBYTECODE=1",
-	}
-}
-
-func (c Config) shell(_ context.Context, request tool.Request, args shellArgs) (tool.Plan, error) {
+func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs) (tool.Plan, error) {
 	if strings.ContainsRune(args.Command, 0) {
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "A command cannot contain a NUL character.")
 	}
-	approval := c.commandApproval("Run this command?", args.Command)
-	approval.Scope, approval.Covers = "shell:"+args.Command, "this exact command"
+	if verb, id, ok := jobCommand(args.Command); ok {
+		return c.controlJob(request, verb, id)
+	}
+	g, err := c.guards(ctx)
+	if err != nil {
+		return tool.Plan{}, err
+	}
+	if err := c.reach(g, args.Command); err != nil {
+		return tool.Plan{}, err
+	}
+	approval := c.commandApproval("Run this command?", args.Command, "shell:"+args.Command, "this exact command")
 	return tool.Plan{Writes: true, Approval: approval, Run: func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
-		output := &capture{stream: run.Output}
-		code, err := c.runCommand(ctx, request, args.Command, output)
-		view, full := request.Cut(output.String())
-		if err != nil && ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-			return tool.Outcome{}, tool.Errorf(tool.Timeout, "The command was stopped after %s. Its output until then:\n%s", c.CommandTimeout, view)
-		}
+		grants, err := c.grants(ctx, run.Grants)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
-		outcome := tool.Outcome{Data: commandResult{code, view}, View: cmp.Or(strings.TrimRight(view, "\n"), "[No output.]"), Summary: fmt.Sprintf("exit %d", code)}
-		outcome.Full = full
-		if code != 0 {
-			outcome.View += fmt.Sprintf("\n[Exit code %d.]", code)
-			if refusal, ok := sandbox.Explain(c.policy(), output.String()); ok && c.Sandbox.Level() != sandbox.None {
-				outcome.View += fmt.Sprintf("\n[This looks like the sandbox refusing access (%s %s). The user can lift it with --unconfined.]", refusal.Kind, refusal.Subject)
+		policy := c.policy(g, grants)
+		started, err := c.startShell(ctx, request, policy, args.Command, run.Output)
+		if err != nil {
+			return tool.Outcome{}, err
+		}
+		outcome, err := c.await(ctx, request, started)
+		if err == nil && started.finished() && started.code != 0 {
+			var advice string
+			advice, outcome.Refusal = c.refusal(policy, g, started.output.String())
+			if outcome.View += advice; advice != "" {
+				outcome.Summary += ", refused by the sandbox"
 			}
 		}
-		return outcome, nil
+		return outcome, err
 	}}, nil
 }
 
-// commandApproval is never given by --yes where nothing would confine the command, unless the user asked for that.
-func (c Config) commandApproval(title, command string) *tool.Approval {
-	approval := &tool.Approval{Title: title, Detail: command, Syntax: "sh"}
-	if !c.Unconfined && c.Sandbox.Level() == sandbox.None {
-		approval.Title += " No sandbox can be enforced here, so --yes needs --unconfined."
-		approval.Personal = true
-	}
-	return approval
-}
-
-func (c Config) policy() sandbox.Policy {
-	policy := sandbox.Policy{Writable: []string{c.Workspace}, Hidden: c.Hidden}
-	// What is in these runs later, outside the sandbox. One that does not exist is left
-	// out, because holding its place would show the command an empty folder there.
-	for _, binding := range []string{".git/hooks", ".git/config", ".cinch"} {
-		path := filepath.Join(c.Workspace, binding)
-		if _, err := os.Lstat(path); err == nil {
-			policy.ReadOnly = append(policy.ReadOnly, path)
-		}
-	}
-	return policy
-}
-
-func (c Config) runCommand(ctx context.Context, request tool.Request, command string, output *capture) (int, error) {
+func (c Config) startShell(ctx context.Context, request tool.Request, policy sandbox.Policy, command string, stream func(string)) (*job, error) {
 	stage, err := c.Shelf.Stage(ctx, snapshots(request), command)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	closed, err := c.Shelf.ClosedFolders(ctx)
-	if err != nil {
-		return 0, err
-	}
-	policy := c.policy()
-	policy.Hidden = slices.Concat(policy.Hidden, closed)
-	policy.Readable = stage.Readable
-	if c.Sandbox.Level().CanMount() {
-		policy.Mounts = []sandbox.Mount{{From: stage.Folder, At: skills.Root}}
-	} else if command, err = relocate(command, stage); err != nil {
-		return 0, err
+	if !c.expose(&policy, stage) {
+		if command, err = relocate(command, stage); err != nil {
+			return nil, err
+		}
 	}
 	shell := "sh"
 	if _, err := exec.LookPath("bash"); err == nil {
 		shell = "bash"
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.CommandTimeout)
-	defer cancel()
-	process, err := c.Sandbox.Start(ctx, policy, sandbox.Command{
+	output := &capture{stream: stream}
+	// It may outlive this call as a job; await stops it if the call is interrupted.
+	process, err := c.Sandbox.Start(context.WithoutCancel(ctx), policy, sandbox.Command{
 		Argv: []string{shell, "-c", command}, Dir: c.Workspace, Env: append(unattended(), stage.Env...), Stdout: output, Stderr: output,
 	})
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	code, err := process.Wait()
-	return code, cmp.Or(ctx.Err(), err)
+	return newJob(request.ID, process, output), nil
+}
+
+// expose lets a command see the shelf, and reports whether that is at skills.Root.
+func (c Config) expose(policy *sandbox.Policy, stage skills.Stage) (mounted bool) {
+	policy.Readable = append(policy.Readable, stage.Readable...)
+	if mounted = c.Sandbox.Level().CanMount(); mounted {
+		policy.Mounts = []sandbox.Mount{{From: stage.Folder, At: skills.Root}}
+	}
+	return mounted
+}
+
+// await waits for a command, and leaves it running as a job if it takes too long.
+func (c Config) await(ctx context.Context, request tool.Request, j *job) (tool.Outcome, error) {
+	select {
+	case <-ctx.Done():
+		j.stop()
+		return tool.Outcome{}, ctx.Err()
+	case <-j.done:
+	case <-time.After(c.CommandWait):
+		c.jobs.Store(j.id, j)
+	}
+	j.output.mute()
+	return j.outcome(request)
+}
+
+func (j *job) outcome(request tool.Request) (tool.Outcome, error) {
+	finished := j.finished()
+	view, full := request.Cut(j.output.String())
+	outcome := tool.Outcome{View: cmp.Or(strings.TrimRight(view, "\n"), "[No output.]")}
+	outcome.Full = full
+	if !finished {
+		name := jobScheme + j.id
+		outcome.Data, outcome.Summary = commandResult{nil, view, name}, "still running, as "+name
+		outcome.View += fmt.Sprintf("\n[Still running in the background. Read its output with read_file path %s. Call shell with `wait %[1]s` or `kill %[1]s`.]", name)
+		return outcome, nil
+	}
+	outcome.Data, outcome.Summary = commandResult{&j.code, view, ""}, fmt.Sprintf("exit %d", j.code)
+	if j.code != 0 {
+		outcome.View += fmt.Sprintf("\n[Exit code %d.]", j.code)
+	}
+	return outcome, j.err
 }

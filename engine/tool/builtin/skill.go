@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/form"
 	"cinch/engine/tool"
 	"cinch/skills"
 )
@@ -75,39 +76,78 @@ func (c Config) selectSkills(ctx context.Context, request tool.Request, query st
 	}
 	var selections []*skills.Selection
 	var failures []error
-	var installs []string
+	var toApprove, unapproved []string
+	owners, installs := request.History.Tools(), false
 	for name := range strings.SplitSeq(query, ",") {
 		if name = strings.Trim(name, " \t\n/\"'`"); name == "" {
 			continue
 		}
 		selection, err := c.Shelf.Select(ctx, name, caller)
-		switch {
-		case err != nil:
-			failures = append(failures, skillError(err))
-		case !slices.ContainsFunc(selections, func(s *skills.Selection) bool { return s.Skill.ID == selection.Skill.ID }):
-			selections = append(selections, selection)
-			installs = append(installs, selection.Installs()...)
+		if err == nil && slices.ContainsFunc(selections, func(s *skills.Selection) bool { return s.Skill.ID == selection.Skill.ID }) {
+			continue
 		}
+		var tools string
+		if err == nil {
+			tools, err = c.checkManifest(ctx, request, selection, owners)
+		}
+		if err != nil {
+			failures = append(failures, skillError(err))
+			continue
+		}
+		if tools != "" {
+			toApprove, unapproved = append(toApprove, tools), append(unapproved, selection.Skill.Hash)
+		}
+		selections, toApprove = append(selections, selection), append(toApprove, selection.Installs()...)
+		installs = installs || len(selection.Installs()) > 0
 	}
 	if len(selections) == 0 {
 		return tool.Plan{}, cmp.Or(errors.Join(failures...), tool.Errorf(tool.BadArgs, "Give a skill's exact name as query."))
 	}
 	plan := tool.Plan{Run: func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
-		for _, selection := range selections {
-			if !run.Refused {
-				selection.Install(ctx, Installer(c.Sandbox, c.Hidden, run.Output))
+		if run.Refused {
+			outcome := loadedOutcome(request, selections, failures, unapproved)
+			if reason := run.Answer.Text(form.ReasonField); reason != "" {
+				outcome.View += "\nThe user said no to setting it up: " + reason
+			}
+			return outcome, nil
+		}
+		// --yes approves for this session alone.
+		for _, hash := range unapproved {
+			if run.Answer.Yes(form.ApproveField) {
+				if err := c.Keeper.ApproveTools(ctx, hash); err != nil {
+					return tool.Outcome{}, err
+				}
 			}
 		}
-		return loadedOutcome(request, selections, failures), ctx.Err()
+		for _, selection := range selections {
+			selection.Install(ctx, Installer(c.Sandbox, slices.Concat(c.Private, c.Secrets), run.Output))
+		}
+		return loadedOutcome(request, selections, failures, nil), ctx.Err()
 	}}
-	if len(installs) > 0 {
-		plan.Approval = c.commandApproval("Download and install packages for this skill?", strings.Join(installs, "\n"))
+	if len(toApprove) > 0 {
+		plan.Approval = c.commandApproval(approvalTitle(selections, len(unapproved) > 0, installs), strings.Join(toApprove, "\n"), "", "")
 		plan.Approval.Optional = true
 	}
 	return plan, nil
 }
 
-func loadedOutcome(request tool.Request, selections []*skills.Selection, failures []error) tool.Outcome {
+func approvalTitle(selections []*skills.Selection, tools, installs bool) string {
+	var names []string
+	for _, selection := range selections {
+		names = append(names, selection.Skill.Name)
+	}
+	skill := "the skill " + strings.Join(names, ", ")
+	switch {
+	case tools && installs:
+		return "Turn on the tools of " + skill + ", and download and install its packages?"
+	case tools:
+		return "Turn on the tools of " + skill + "?"
+	}
+	return "Download and install packages for " + skill + "?"
+}
+
+// loadedOutcome leaves off the tools of the snapshots in refused.
+func loadedOutcome(request tool.Request, selections []*skills.Selection, failures []error, refused []string) tool.Outcome {
 	var outcome tool.Outcome
 	var data selected
 	var parts, names []string
@@ -117,8 +157,12 @@ func loadedOutcome(request tool.Request, selections []*skills.Selection, failure
 		if loadedHash(request, loaded.Name) == loaded.Hash && request.Arguments == "" {
 			text = strings.TrimSpace(fmt.Sprintf("The skill %s is loaded already. Follow its instructions above.\n%s", loaded.Name, loaded.Problem()))
 		}
+		off := slices.Contains(refused, loaded.Hash)
+		if off {
+			text += "\nThe user did not approve this skill's tools, so they are off."
+		}
 		data.Skills, parts, names = append(data.Skills, loaded), append(parts, text), append(names, loaded.Name)
-		outcome.Loaded = append(outcome.Loaded, event.Skill{Name: loaded.Name, Hash: loaded.Hash})
+		outcome.Loaded = append(outcome.Loaded, event.Skill{Name: loaded.Name, Hash: loaded.Hash, ToolsOff: off})
 		if loaded.MaterializeError != "" {
 			names[len(names)-1] += " (" + loaded.Problem() + ")"
 		}
@@ -148,7 +192,7 @@ func skillError(err error) error {
 func snapshots(request tool.Request) []skills.Snapshot {
 	var loaded []skills.Snapshot
 	for _, skill := range request.History.Loaded() {
-		loaded = append(loaded, skills.Snapshot(skill))
+		loaded = append(loaded, skills.Snapshot{Name: skill.Name, Hash: skill.Hash})
 	}
 	return loaded
 }

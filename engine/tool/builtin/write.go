@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -52,8 +53,11 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 	if err != nil {
 		return tool.Plan{}, err
 	}
+	if strings.HasSuffix(args.Path, "/") {
+		return tool.Plan{}, tool.Errorf(tool.BadArgs, "%s names a folder. Give a file's path; its folders are made for you.", args.Path)
+	}
 	if !where.exists() {
-		return change{place: where, after: args.Content, creates: true, known: true}.plan(), nil
+		return c.planChange(ctx, change{place: where, after: args.Content, creates: true, known: true})
 	}
 	before, err := where.readWhole()
 	if err != nil {
@@ -61,6 +65,8 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 	}
 	switch hash, whole := request.History.ReadWhole(where.name); {
 	case before == "":
+	case !utf8.ValidString(before):
+		return tool.Plan{}, tool.Errorf(tool.NotText, "%s is not UTF-8, so writing it whole would lose characters. Change a part with edit_file.", where.name)
 	case !whole:
 		return tool.Plan{}, tool.Errorf(tool.NotRead, "%s exists, and you have not read all of it. Call read_file on it first, or change a part with edit_file.", where.name)
 	case hash != hashOf(before):
@@ -71,7 +77,7 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 	if strings.HasPrefix(before, bom) {
 		after = bom + strings.TrimPrefix(after, bom)
 	}
-	return change{place: where, before: before, after: after, known: true}.plan(), nil
+	return c.planChange(ctx, change{place: where, before: before, after: after, known: true})
 }
 
 func (c Config) editFile(ctx context.Context, request tool.Request, args editArgs) (tool.Plan, error) {
@@ -90,8 +96,8 @@ func (c Config) editFile(ctx context.Context, request tool.Request, args editArg
 	var miss *edit.Miss
 	var several *edit.Several
 	switch {
-	case errors.As(err, &miss) && miss.Nearest == "":
-		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s, and nothing there is like it. Call read_file, and copy old from the file.", where.name)
+	case errors.As(err, &miss) && (miss.Nearest == "" || isEnvFile(where.name)):
+		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Call read_file, and copy old from the file.", where.name)
 	case errors.As(err, &miss):
 		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Copy it from the nearest lines, which start at line %d:\n%s", where.name, miss.Line, tool.Clip(miss.Nearest, request.Budget))
 	case errors.As(err, &several):
@@ -100,35 +106,54 @@ func (c Config) editFile(ctx context.Context, request tool.Request, args editArg
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "old and new are the same, so nothing would change.")
 	}
 	hash, whole := request.History.ReadWhole(where.name)
-	return change{place: where, before: before, after: after, known: whole && hash == hashOf(before)}.plan(), nil
+	return c.planChange(ctx, change{place: where, before: before, after: after, known: whole && hash == hashOf(before)})
 }
 
-func (c change) plan() tool.Plan {
-	verb, past, from := "Change", "Changed", c.name
-	if c.creates {
-		verb, past, from = "Create", "Created", "/dev/null"
+func (c Config) planChange(ctx context.Context, ch change) (tool.Plan, error) {
+	verb, past, from := "Change", "Changed", ch.name
+	record := &event.Change{Path: ch.name, Before: hashOf(ch.before), After: hashOf(ch.after)}
+	if ch.creates {
+		verb, past, from, record.Before = "Create", "Created", "/dev/null", ""
 	}
-	diff := udiff.Unified(from, c.name, c.before, c.after)
-	approval := &tool.Approval{Title: verb + " " + c.name + "?", Detail: diff, Syntax: "diff", Scope: "write", Covers: "all file changes in this workspace"}
-	if c.binds() {
-		approval.Scope, approval.Covers, approval.Personal = "", "", true
+	diff := udiff.Unified(from, ch.name, ch.before, ch.after)
+	approval := &tool.Approval{Title: verb + " " + ch.name + "?", Detail: diff, Syntax: "diff", Scope: "write:" + ch.name, Covers: "changes to this file"}
+	caution, err := c.caution(ctx, ch.place)
+	if caution != "" {
+		approval.Title, approval.Scope, approval.Covers, approval.Personal = approval.Title+" "+caution, "", "", true
 	}
-	return tool.Plan{Writes: true, Approval: approval, Run: func(context.Context, tool.Run) (tool.Outcome, error) {
-		if err := c.replace(c.after); err != nil {
-			return tool.Outcome{}, fmt.Errorf("write %s: %w", c.name, err)
+	return tool.Plan{Writes: true, Change: record, Approval: approval, Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
+		if err := c.Keeper.SaveCheckpoint(ctx, hashOf(ch.before), []byte(ch.before)); err != nil {
+			return tool.Outcome{}, fmt.Errorf("checkpoint %s: %w", ch.name, err)
 		}
-		outcome := tool.Outcome{Data: written{c.name, c.creates, len(c.after)}, View: past + " " + c.name + ".", Summary: diffStat(diff)}
+		if err := ch.replace(ch.after); err != nil {
+			return tool.Outcome{}, fmt.Errorf("write %s: %w", ch.name, err)
+		}
+		outcome := tool.Outcome{Data: written{ch.name, ch.creates, len(ch.after)}, View: past + " " + ch.name + ".", Summary: diffStat(diff)}
 		outcome.Diff = diff
-		if c.known {
-			outcome.Seen = &event.Seen{Path: c.name, Hash: hashOf(c.after), From: 1, To: 1, Lines: 1}
+		if ch.known {
+			outcome.Seen = &event.Seen{Path: ch.name, Hash: record.After, From: 1, To: 1, Lines: 1}
 		}
 		return outcome, nil
-	}}
+	}}, err
 }
 
-// binds reports whether the file holds git's or cinch's own settings, through which a write could run commands outside the sandbox.
-func (p place) binds() bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(p.name), "/"), func(part string) bool { return part == ".git" || part == ".cinch" })
+// caution says why a write needs the user's own yes, if it does.
+func (c Config) caution(ctx context.Context, p place) (string, error) {
+	g, err := c.guards(ctx)
+	if err != nil {
+		return "", err
+	}
+	grants, err := c.grants(ctx, nil)
+	granted := slices.ContainsFunc(grants, func(g event.Grant) bool { return g.Kind == event.GrantWrite && covered([]string{g.Subject}, p.abs()) })
+	switch {
+	case isBinding(p.name) || covered(c.bindings(g), p.abs()):
+		return "It holds rules, settings or hooks that bind the agent.", err
+	case isEnvFile(p.name):
+		return "It may hold secrets.", err
+	case c.tooWide() && !granted:
+		return "This workspace holds your whole home folder, so it is read-only.", err
+	}
+	return "", err
 }
 
 func diffStat(diff string) string {

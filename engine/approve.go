@@ -1,0 +1,61 @@
+package engine
+
+import (
+	"cmp"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+	"cinch/engine/tool"
+)
+
+// consult finds out what the user has said, or must still say, about a plan. questions come from rules that ask.
+func (s *Session) consult(a *admission, questions []string) {
+	call, approval := a.call, a.plan.Approval
+	if len(questions) > 0 {
+		approval = askedByRule(a, questions)
+	}
+	switch {
+	case approval != nil && call.Origin == event.ByHarness && call.Tool != "skill_search":
+		a.refusal = tool.Errorf(tool.Denied, "Grounding shows nothing that needs approval.")
+	case approval != nil && !call.answered(form.Question):
+		s.approve(a, *approval)
+	}
+	switch {
+	case !a.runs() || a.plan.Question == nil:
+	case !call.answered(form.Question):
+		a.ask = &event.Ask{Call: call.ID, Form: *a.plan.Question}
+	case call.answer.Declined:
+		a.refusal = tool.Errorf(tool.Declined, "The user declined to answer. Do not ask again: go on with a sensible default, or say what is missing.")
+	default:
+		a.run.Answer = *call.answer
+	}
+}
+
+// askedByRule is an approval that neither --yes nor an earlier yes can give.
+func askedByRule(a *admission, questions []string) *tool.Approval {
+	own := cmp.Or(a.plan.Approval, &tool.Approval{Title: "Call " + a.call.Tool + "?", Detail: a.call.Tool + " " + string(a.request.Args)})
+	return &tool.Approval{Title: strings.Join(append(questions, own.Title), " "), Detail: own.Detail, Syntax: own.Syntax, Personal: true}
+}
+
+func (s *Session) approve(a *admission, approval tool.Approval) {
+	call, answer := a.call, a.call.answer
+	refused := answer != nil && !answer.Yes(form.ApproveField)
+	switch {
+	case refused && approval.Optional:
+		a.run = tool.Run{Refused: true, Answer: *answer}
+	case refused && answer.Text(form.ReasonField) != "":
+		a.refusal = tool.Errorf(tool.Denied, "The user did not allow this call, and said: %s", answer.Text(form.ReasonField))
+	case refused:
+		a.refusal = tool.Errorf(tool.Denied, "The user did not allow this call. Do not repeat it: find another way, or stop and say why.")
+	case s.state.approved[approval.Scope]:
+		a.approved = "session"
+	// A yes covers what was shown. If the diff or the rules' objections have changed since, the user is asked again.
+	case answer != nil && call.ask.Form.Title == approval.Title && call.ask.Form.Detail == approval.Detail:
+		a.approved, a.run.Answer = "once", *answer
+	case s.config.Yes && !approval.Personal:
+		a.approved = "yes_flag"
+	default:
+		a.ask = &event.Ask{Call: call.ID, Form: form.Approve(approval.Title, approval.Detail, approval.Syntax, approval.Covers), Scope: approval.Scope}
+	}
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/tool"
+)
+
+// sandboxRefused is a setback's code. The call itself may have succeeded, with a non-zero exit.
+const sandboxRefused = "SANDBOX_REFUSED"
+
+// task is the work on one request.
+type task struct {
+	request      string
+	chosen       bool
+	steps, limit int
+	// corrected is set from a correction until the next usable reply.
+	corrected bool
+	answer    string
+	// finished is set once the answer has been accepted.
+	finished bool
+	// firstRan is the place of its first call among the session's.
+	firstRan int
+
+	// bound names the skills whose flow, allow-list and limits hold.
+	bound []string
+	// given holds the files whose inputs have been gathered, and tried the steps that a flow has called.
+	given, tried map[string]bool
+	done         map[string]*ran
+	flow         []event.FlowStep
+	// noted is set from a progress note until the next reply, and resumed from a resume until the probes run.
+	noted, resumed bool
+
+	// chain holds the flows' writes that stand, in order. rollback holds those still to undo.
+	chain    []*ran
+	rollback []string
+	undone   []string
+	// stuck is set when an undo failed.
+	stuck bool
+
+	// failures counts the steps in a row in which calls failed and none worked, and setbacks says why.
+	failures       int
+	setbacks       []setback
+	failed, worked bool
+	handover       *event.Handover
+}
+
+func newTask(request event.User, firstRan int) task {
+	return task{request: request.Text, limit: request.MaxSteps, firstRan: firstRan, given: map[string]bool{}, tried: map[string]bool{}, done: map[string]*ran{}}
+}
+
+func (t *task) apply(body event.Body) {
+	switch e := body.(type) {
+	case event.Resume:
+		t.steps, t.limit, t.corrected, t.resumed = 0, e.MaxSteps, false, true
+		t.failures, t.setbacks, t.stuck, t.handover = 0, nil, false, nil
+	case event.Answer:
+		t.resumed, t.handover = true, nil
+	case event.Hint:
+		t.applyHint(e)
+	case event.Choice:
+		t.chosen = true
+	case event.Given:
+		t.given[e.Source] = true
+	case event.Flow:
+		t.flow = e.Steps
+	case event.Reply:
+		t.steps, t.noted, t.resumed, t.failed, t.worked = e.Step, false, false, false, false
+		if !e.Cut && !e.Partial && !e.Botched {
+			t.answer = strings.TrimSpace(e.Text)
+		}
+	case event.Call:
+		if e.Origin == event.ByModel {
+			t.answer, t.corrected = "", false
+		}
+		if e.Step != "" {
+			t.tried[e.Step], t.resumed = true, false
+		}
+	case event.Rollback:
+		t.rollback = e.Calls
+	case event.Handover:
+		t.handover = &e
+	case event.End:
+		t.finished = t.finished || e.Reason == event.Done && t.answer != ""
+	}
+}
+
+func (t *task) applyHint(hint event.Hint) {
+	switch hint.Cause {
+	case event.Progress:
+		t.noted = true
+	case event.Unfinished:
+		t.answer, t.failures, t.setbacks = "", t.failures+1, append(t.setbacks, setback{string(hint.Cause), "The model answered too soon. " + hint.Text})
+	case event.EmptyReply, event.CutReply, event.BotchedCall:
+		t.corrected = true
+	}
+}
+
+// tally counts a step once its last call has a result. A command's non-zero exit is no
+// failure, and neither is a declined question or an interrupt.
+func (t *task) tally(call event.Call, result event.Result, last bool) {
+	if call.Undoes != "" && result.Success && len(t.rollback) > 0 {
+		t.rollback = t.rollback[1:]
+	} else if call.Undoes != "" {
+		t.rollback, t.stuck = nil, true
+	}
+	cause := setback{result.ErrorCode, fmt.Sprintf("%s: %s: %s", call.Tool, result.ErrorCode, result.ErrorMessage)}
+	if result.Refusal != nil {
+		cause = setback{sandboxRefused, fmt.Sprintf("%s: the sandbox refused %s", call.Tool, result.Refusal)}
+	}
+	switch {
+	case call.Undoes != "" && !result.Success:
+		t.setbacks = append(t.setbacks, cause)
+	case call.Origin != event.ByModel || cause.code == tool.Declined || cause.code == tool.Interrupted:
+	case cause.code == "":
+		t.worked = true
+	default:
+		t.failed, t.setbacks = true, append(t.setbacks, cause)
+	}
+	if !last {
+		return
+	}
+	if t.worked && !t.stuck {
+		t.failures, t.setbacks = 0, nil
+	} else if t.failed {
+		t.failures++
+	}
+	t.failed, t.worked = false, false
+}

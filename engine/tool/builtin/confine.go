@@ -1,0 +1,164 @@
+package builtin
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/sandbox"
+	"cinch/engine/tool"
+	"cinch/skills"
+)
+
+// unattended keeps a command from waiting for a person who cannot see it.
+func unattended() []string {
+	return []string{
+		"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "SYSTEMD_PAGER=cat",
+		"EDITOR=false", "VISUAL=false", "GIT_EDITOR=false", "GIT_SEQUENCE_EDITOR=false", "GIT_TERMINAL_PROMPT=0",
+		"TERM=dumb", "NO_COLOR=1", "DEBIAN_FRONTEND=noninteractive", "PYTHONDONTWRITEBYTECODE=1",
+	}
+}
+
+// unguarded is set where nothing would confine a command, and the user has not asked for that.
+func (c Config) unguarded() bool { return !c.Unconfined && c.Sandbox.Level() == sandbox.None }
+
+// commandApproval is then not given by --yes, nor for the whole session.
+func (c Config) commandApproval(title, command, scope, covers string) *tool.Approval {
+	if c.unguarded() {
+		return &tool.Approval{Title: title + " No sandbox can be enforced here, so --yes needs --unconfined.", Detail: command, Syntax: "sh", Personal: true}
+	}
+	return &tool.Approval{Title: title, Detail: command, Syntax: "sh", Scope: scope, Covers: covers}
+}
+
+// grants lists what the flags, the workspace and this call were granted.
+func (c Config) grants(ctx context.Context, once []event.Grant) ([]event.Grant, error) {
+	kept, err := c.Keeper.Grants(ctx)
+	return slices.Concat(c.Grants, kept, once), err
+}
+
+// tooWide is set for a workspace that holds the whole home folder. It starts read-only.
+func (c Config) tooWide() bool {
+	_, holdsHome := within(c.Workspace, c.Home)
+	return holdsHome || c.Workspace == filepath.Dir(c.Workspace)
+}
+
+// secrets lists the credentials that no grant names. A grant of a folder above one does not open it.
+func (c Config) secrets(grants []event.Grant) []string {
+	return slices.DeleteFunc(slices.Clone(c.Secrets), func(secret string) bool {
+		return slices.ContainsFunc(grants, func(g event.Grant) bool { return g.Subject == secret && g.Kind != event.GrantEnv })
+	})
+}
+
+// bindings are the paths through which a command could change what binds it, or run code later outside the sandbox.
+func (c Config) bindings(g guards) []string {
+	paths := slices.Concat([]string{filepath.Join(c.Workspace, ".cinch")}, g.folders)
+	if info, err := os.Lstat(filepath.Join(c.Workspace, ".git")); err == nil && info.IsDir() {
+		return append(paths, filepath.Join(c.Workspace, ".git", "hooks"), filepath.Join(c.Workspace, ".git", "config"))
+	} else if err == nil {
+		return append(paths, filepath.Join(c.Workspace, ".git"))
+	}
+	return paths
+}
+
+func (c Config) policy(g guards, grants []event.Grant) sandbox.Policy {
+	p := sandbox.Policy{Writable: []string{c.Workspace}, Hidden: slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed)}
+	for _, grant := range grants {
+		switch grant.Kind {
+		case event.GrantLoopback:
+			p.Network = max(p.Network, sandbox.Loopback)
+		case event.GrantNetwork:
+			p.Network = sandbox.AnyNetwork
+		case event.GrantEnv:
+			p.PassEnv = append(p.PassEnv, grant.Subject)
+		case event.GrantRead, event.GrantWrite:
+			// A path that was granted may be gone by now.
+			if _, err := os.Stat(grant.Subject); err != nil {
+				continue
+			}
+			if grant.Kind == event.GrantRead {
+				p.Readable = append(p.Readable, grant.Subject)
+			} else {
+				p.Writable = append(p.Writable, grant.Subject)
+			}
+		}
+	}
+	readOnly := c.bindings(g)
+	if c.tooWide() {
+		readOnly = append(readOnly, c.Workspace)
+	}
+	p.ReadOnly = slices.DeleteFunc(readOnly, func(path string) bool {
+		return slices.Contains(grants, event.Grant{Kind: event.GrantWrite, Subject: path})
+	})
+	return p
+}
+
+// refusal recognises the sandbox in a failed command's output. It returns a line for the
+// model, and the grant that would help, unless that is one that cinch never gives.
+func (c Config) refusal(p sandbox.Policy, g guards, output string) (string, *event.Grant) {
+	found, ok := sandbox.Explain(p, output)
+	if !ok || c.Sandbox.Level() == sandbox.None {
+		return "", nil
+	}
+	grant := event.Grant{Kind: event.GrantEnv, Subject: found.Subject}
+	switch found.Kind {
+	case sandbox.RefusedLoopback:
+		grant = event.Grant{Kind: event.GrantLoopback}
+	case sandbox.RefusedNetwork:
+		grant = event.Grant{Kind: event.GrantNetwork}
+	case sandbox.RefusedPath:
+		grant = c.pathGrant(found)
+		if covered(slices.Concat(c.Private, g.scripts, g.closed), grant.Subject) || grant.Subject == filepath.Dir(grant.Subject) {
+			return "\n[The sandbox refused access to " + found.Subject + ". Do without it.]", nil
+		}
+	}
+	return fmt.Sprintf("\n[The sandbox refused %s. Do not work around it: the user can allow it with %s.]", grant, grantFlag(grant)), &grant
+}
+
+// pathGrant names the nearest path that exists, since only such can be mounted.
+func (c Config) pathGrant(found sandbox.Refusal) event.Grant {
+	path := filepath.Clean(found.Subject)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.Workspace, path)
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+			break
+		}
+	}
+	if found.Write {
+		return event.Grant{Kind: event.GrantWrite, Subject: path}
+	}
+	return event.Grant{Kind: event.GrantRead, Subject: path}
+}
+
+// MayKeep reports whether a grant may be given for good. One that opens git's hooks or cinch's settings is asked for each time.
+func (c Config) MayKeep(g event.Grant) bool {
+	return g.Kind != event.GrantWrite || !isBinding(filepath.ToSlash(g.Subject)) && !strings.Contains(filepath.ToSlash(g.Subject), "/skills/")
+}
+
+// isBinding reports whether a path is, or is within, git's or cinch's own settings.
+func isBinding(path string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path), "/"), func(part string) bool {
+		return part == ".git" || part == ".cinch" || skills.IsManifest(part)
+	})
+}
+
+func grantFlag(g event.Grant) string {
+	if g.Subject == "" {
+		return "--allow-" + string(g.Kind)
+	}
+	return "--allow-" + string(g.Kind) + " " + g.Subject
+}
+
+// covered reports whether a path is one of the folders, or below one.
+func covered(folders []string, abs string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		_, inside := within(folder, abs)
+		return inside
+	})
+}

@@ -1,0 +1,72 @@
+package builtin
+
+import (
+	"context"
+	"strings"
+
+	"cinch/engine/sandbox"
+	"cinch/engine/tool"
+)
+
+// jobScheme starts the name of a command that went on in the background. Jobs end with cinch.
+const jobScheme = "job://"
+
+type job struct {
+	id      string
+	process *sandbox.Process
+	output  *capture
+	// code and err are set once done is closed.
+	done chan struct{}
+	code int
+	err  error
+}
+
+func newJob(id string, process *sandbox.Process, output *capture) *job {
+	j := &job{id: id, process: process, output: output, done: make(chan struct{})}
+	go func() {
+		defer close(j.done)
+		j.code, j.err = process.Wait()
+	}()
+	return j
+}
+
+func (j *job) finished() bool {
+	select {
+	case <-j.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (j *job) stop() {
+	j.process.Stop()
+	<-j.done
+}
+
+// jobCommand recognises `kill job://ID` and its like, which spare the model two more tools.
+func jobCommand(command string) (verb, id string, ok bool) {
+	words := strings.Fields(command)
+	if len(words) < 2 || len(words) > 3 || !strings.Contains(" kill stop wait ", " "+words[0]+" ") {
+		return "", "", false
+	}
+	id, ok = strings.CutPrefix(words[len(words)-1], jobScheme)
+	return words[0], id, ok
+}
+
+func (c Config) controlJob(request tool.Request, verb, id string) (tool.Plan, error) {
+	found, ok := c.jobs.Load(id)
+	if !ok {
+		return tool.Plan{}, tool.Errorf(tool.NotFound, "There is no %s%s. Jobs end when cinch does; run the command again if you need it.", jobScheme, id)
+	}
+	j := found.(*job)
+	return tool.Plan{Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
+		switch verb {
+		case "wait":
+			return c.await(ctx, request, j)
+		case "kill", "stop":
+			j.stop()
+		}
+		return j.outcome(request)
+	}}, nil
+}

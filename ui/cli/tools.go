@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"cinch/engine/event"
+	"cinch/engine/harness"
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+)
+
+// tools wires up the world that a session's tools act on.
+func (a *app) tools(library *skills.Library, session string) (c builtin.Config, err error) {
+	if slices.Contains(a.places.private(), a.workspace) {
+		return c, fmt.Errorf("%s holds cinch's own files, so it cannot be the workspace; work in another folder, or move CINCH_HOME", a.workspace)
+	}
+	c = builtin.Config{
+		Workspace: a.workspace, Home: a.places.home, Trusted: a.trusted, Private: a.places.private(), Secrets: a.places.secrets(),
+		Shelf: library.Shelf(), ToolShelf: library.ToolShelf(), Sandbox: a.newSandbox(), Unconfined: a.settings.Unconfined,
+		CommandWait: a.settings.CommandWait, Keeper: a.db.Keeper(a.workspace, session),
+	}
+	a.onClose(c.Shelf.Close)
+	a.onClose(c.ToolShelf.Close)
+	if c.Grants, err = a.settings.grants(); err != nil {
+		return c, err
+	}
+	c.Harnesses, err = a.harnesses()
+	return c, err
+}
+
+// harnesses reads the user's harness.yaml and the workspace's. A fault in either stops cinch, which would otherwise run without their rules.
+func (a *app) harnesses() ([]*harness.Harness, error) {
+	var all []*harness.Harness
+	taken := builtin.Names()
+	for i, folder := range slices.Compact([]string{a.places.config, filepath.Join(a.workspace, ".cinch")}) {
+		entries, err := os.ReadDir(folder)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !skills.IsManifest(e.Name()) }) {
+			path := filepath.Join(folder, entry.Name())
+			content, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			file, err := harness.Parse(content, harness.Place{Path: path, Known: taken})
+			if err != nil {
+				return nil, err
+			}
+			if usersOwn := i == 0; usersOwn || a.trusted {
+				a.raiseStepLimit(file)
+			} else if len(file.Tools)+len(file.Notify) > 0 {
+				a.notice("The rules of " + path + " hold, but its tools and notify command are off until " + untilTrusted)
+				file = file.Untrusted()
+			}
+			for _, declared := range file.Tools {
+				taken = append(taken, declared.Name)
+			}
+			all = append(all, file)
+		}
+	}
+	return all, nil
+}
+
+// raiseStepLimit lets a file's limit stand in for the default. The engine applies the lowest that is set.
+func (a *app) raiseStepLimit(file *harness.Harness) {
+	if a.settings.MaxSteps == defaultSettings().MaxSteps && !slices.Contains(a.overridden, "max-steps") {
+		a.settings.MaxSteps = max(a.settings.MaxSteps, file.Limits.MaxSteps)
+	}
+}
+
+func (s settings) grants() ([]event.Grant, error) {
+	var grants []event.Grant
+	if s.AllowLoopback {
+		grants = append(grants, event.Grant{Kind: event.GrantLoopback})
+	}
+	if s.AllowNetwork {
+		grants = append(grants, event.Grant{Kind: event.GrantNetwork})
+	}
+	for _, name := range s.AllowEnv {
+		grants = append(grants, event.Grant{Kind: event.GrantEnv, Subject: name})
+	}
+	for kind, paths := range map[event.GrantKind][]string{event.GrantRead: s.AllowRead, event.GrantWrite: s.AllowWrite} {
+		for _, path := range paths {
+			path, err := filepath.Abs(path)
+			if err == nil {
+				path, err = filepath.EvalSymlinks(path)
+			}
+			if err != nil {
+				return nil, usagef("--allow-%s needs a path that exists: %w", kind, err)
+			}
+			grants = append(grants, event.Grant{Kind: kind, Subject: path})
+		}
+	}
+	return grants, nil
+}
