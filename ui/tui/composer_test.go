@@ -17,6 +17,12 @@ func TestNewlineKeys(t *testing.T) {
 		press("ctrl+j", "f", "ctrl+j", "g", "ctrl+j", "h", "enter").sent("a\nb\nc\nd\ne\nf\ng\nh")
 }
 
+func TestDraftWaitsToBeEditedAndSent(t *testing.T) {
+	s := openWithDraft(t, "Refund order A1").shows("› Refund order A1")
+	s.sent()
+	s.press("0", "enter").sent("Refund order A10")
+}
+
 func TestPasteArrivesWhole(t *testing.T) {
 	for pasted, want := range map[string]string{
 		"one\r\ntwo\rthree":                 "one\ntwo\nthree",

@@ -69,6 +69,7 @@ func newModel(ctx context.Context, o Options) *model {
 	for _, notice := range o.Notices {
 		m.transcript.Warn(notice)
 	}
+	m.composer.Set(o.Draft)
 	m.offer()
 	return m
 }

@@ -38,6 +38,8 @@ type Options struct {
 	History []event.Event
 	// Notices come from start-up.
 	Notices []string
+	// Draft is text that the composer starts with. It is not sent until the user sends it.
+	Draft string
 	// Library gives the current state first, then each change.
 	Library <-chan Library
 }

@@ -65,8 +65,12 @@ type screen struct {
 }
 
 func open(t testing.TB, history ...event.Body) *screen {
+	return openWithDraft(t, "", history...)
+}
+
+func openWithDraft(t testing.TB, draft string, history ...event.Body) *screen {
 	agent := &fakeAgent{}
-	o := Options{Agent: agent, Session: "s1", Model: "tiny", Window: 8000, MaxSteps: 15}
+	o := Options{Agent: agent, Session: "s1", Model: "tiny", Window: 8000, MaxSteps: 15, Draft: draft}
 	for _, body := range history {
 		o.History = append(o.History, event.Event{Body: body})
 	}
