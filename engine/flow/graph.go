@@ -49,7 +49,9 @@ type Graph []Step
 
 // Error is a fault in the step at Index of those given to New.
 type Error struct {
-	Index   int
+	Index int
+	// Key is "id" or "needs".
+	Key     string
 	Problem string
 }
 
@@ -60,7 +62,7 @@ func New(steps []Step) (Graph, error) {
 	index := map[string]int{}
 	for i, step := range steps {
 		if _, taken := index[step.ID]; taken {
-			return nil, &Error{i, fmt.Sprintf("two steps have the id %s; give one an id of its own", step.ID)}
+			return nil, &Error{i, "id", fmt.Sprintf("two steps have the id %s; give one an id of its own", step.ID)}
 		}
 		index[step.ID] = i
 	}
@@ -70,7 +72,7 @@ func New(steps []Step) (Graph, error) {
 	place = func(i int, path []string) error {
 		step := steps[i]
 		if start := slices.Index(path, step.ID); start >= 0 {
-			return &Error{i, "these steps need each other in a cycle: " + strings.Join(append(path[start:], step.ID), " -> ")}
+			return &Error{i, "needs", "these steps need each other in a cycle: " + strings.Join(append(path[start:], step.ID), " -> ")}
 		}
 		if placed[step.ID] {
 			return nil
@@ -78,7 +80,7 @@ func New(steps []Step) (Graph, error) {
 		for _, need := range step.Needs {
 			needed, known := index[need]
 			if !known {
-				return &Error{i, fmt.Sprintf("the step %s needs %s, which is not a step", step.ID, need)}
+				return &Error{i, "needs", fmt.Sprintf("the step %s needs %s, which is not a step", step.ID, need)}
 			}
 			if err := place(needed, append(slices.Clip(path), step.ID)); err != nil {
 				return err

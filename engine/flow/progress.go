@@ -16,18 +16,18 @@ type Progress struct {
 }
 
 // At works out each step's status. A step whose condition is false is skipped, and so is all that
-// needs it. One whose condition cannot be evaluated yet stays blocked.
+// needs it. One whose condition cannot be evaluated yet stays blocked. So does one behind a step
+// that is done no longer, such as a probe that failed, however many finished steps lie between.
 func (g Graph) At(done func(id string) bool, facts rule.Facts) Progress {
 	p := Progress{g, map[string]event.StepStatus{}, map[string]bool{}}
+	settled := map[string]bool{}
 	for _, step := range g {
-		has := func(matches func(event.StepStatus) bool) bool {
-			return slices.ContainsFunc(step.Needs, func(need string) bool { return matches(p.Status[need]) })
-		}
+		needsSettled := !slices.ContainsFunc(step.Needs, func(need string) bool { return !settled[need] })
 		status := event.StepReady
 		switch {
-		case has(func(s event.StepStatus) bool { return s == event.StepSkipped }):
+		case slices.ContainsFunc(step.Needs, func(need string) bool { return p.Status[need] == event.StepSkipped }):
 			status = event.StepSkipped
-		case has(func(s event.StepStatus) bool { return s != event.StepDone }):
+		case !needsSettled:
 			status = event.StepBlocked
 		case step.When != nil:
 			if holds, err := step.When.Holds(rule.Subject{}, facts); err != nil {
@@ -37,7 +37,7 @@ func (g Graph) At(done func(id string) bool, facts rule.Facts) Progress {
 			}
 		}
 		if p.open[step.ID] = status == event.StepReady; done(step.ID) {
-			status = event.StepDone
+			status, settled[step.ID] = event.StepDone, needsSettled
 		}
 		p.Status[step.ID] = status
 	}

@@ -1,17 +1,8 @@
 package harness
 
-import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"time"
+import "cinch/engine/form"
 
-	"github.com/goccy/go-yaml"
-
-	"cinch/engine/form"
-)
-
-// file is harness.yaml as it is written. harness.schema.json describes the same for editors.
+// file is harness.yaml as it is written. docs/harness.schema.json describes the same for editors.
 type file struct {
 	Version  int `yaml:"version"`
 	Requires struct {
@@ -31,17 +22,17 @@ type file struct {
 type toolEntry struct {
 	Name        string `yaml:"name"`
 	Description string `yaml:"description"`
-	Parameters  schema `yaml:"parameters"`
-	Returns     schema `yaml:"returns"`
+	Parameters  any    `yaml:"parameters"`
+	Returns     any    `yaml:"returns"`
 	Errors      map[string]struct {
 		Retry       bool   `yaml:"retry"`
 		Description string `yaml:"description"`
 	} `yaml:"errors"`
-	Run        []string       `yaml:"run"`
-	Effect     string         `yaml:"effect"`
-	Idempotent bool           `yaml:"idempotent"`
-	Timeout    *time.Duration `yaml:"timeout"`
-	Retries    *int           `yaml:"retries"`
+	Run        []string `yaml:"run"`
+	Effect     string   `yaml:"effect"`
+	Idempotent bool     `yaml:"idempotent"`
+	Timeout    string   `yaml:"timeout"`
+	Retries    *int     `yaml:"retries"`
 }
 
 type ruleEntry struct {
@@ -76,48 +67,4 @@ func (n *names) UnmarshalYAML(unmarshal func(any) error) error {
 		return nil
 	}
 	return unmarshal((*[]string)(n))
-}
-
-// schema is a JSON Schema with its properties in the author's order, which is the order in which a model writes them.
-type schema struct{ json json.RawMessage }
-
-func (s *schema) UnmarshalYAML(unmarshal func(any) error) error {
-	var ordered any
-	if err := unmarshal(&ordered); err != nil {
-		return err
-	}
-	var compact bytes.Buffer
-	if err := writeJSON(&compact, ordered); err != nil {
-		return err
-	}
-	s.json = compact.Bytes()
-	return nil
-}
-
-func writeJSON(out *bytes.Buffer, value any) (err error) {
-	each := func(opening, closing byte, n int, write func(i int) error) {
-		out.WriteByte(opening)
-		for i := 0; i < n && err == nil; i++ {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			err = write(i)
-		}
-		out.WriteByte(closing)
-	}
-	switch v := value.(type) {
-	case yaml.MapSlice:
-		each('{', '}', len(v), func(i int) error {
-			key, _ := json.Marshal(fmt.Sprint(v[i].Key))
-			out.Write(append(key, ':'))
-			return writeJSON(out, v[i].Value)
-		})
-	case []any:
-		each('[', ']', len(v), func(i int) error { return writeJSON(out, v[i]) })
-	default:
-		var scalar []byte
-		scalar, err = json.Marshal(v)
-		out.Write(scalar)
-	}
-	return err
 }

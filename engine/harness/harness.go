@@ -4,6 +4,7 @@ package harness
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"cinch/engine/flow"
@@ -50,6 +51,10 @@ func (h Harness) Untrusted() *Harness {
 	if len(h.Tools) > 0 {
 		h.Flow, h.Inputs = nil, nil
 	}
-	h.Tools, h.Notify = nil, nil
+	h.Tools, h.Notify, h.Flow = nil, nil, slices.Clone(h.Flow)
+	for i := range h.Flow {
+		// With these, the engine would make calls of the file's choosing.
+		h.Flow[i].Args, h.Flow[i].Undo = nil, nil
+	}
 	return &h
 }

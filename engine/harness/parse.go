@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,9 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"cinch/engine/flow"
 	"cinch/engine/form"
@@ -23,7 +22,7 @@ import (
 
 const (
 	version        = 1
-	defaultTimeout = 10 * time.Second
+	defaultTimeout = "10s"
 	defaultRetries = 2
 	maxRetries     = 10
 )
@@ -40,57 +39,55 @@ type Place struct {
 
 // Parse checks and compiles a file. An error names the file and the line.
 func Parse(content []byte, place Place) (*Harness, error) {
-	text, err := skills.YAMLText(content)
-	if err != nil {
-		return nil, fmt.Errorf("%s:1: it %w", place.Path, err)
-	}
-	c := &compiler{Place: place}
-	var written file
-	if c.tree, err = parser.ParseBytes([]byte(text), 0); err == nil && len(c.tree.Docs) > 0 && c.tree.Docs[0].Body != nil {
-		err = yaml.NodeToValue(c.tree.Docs[0].Body, &written, yaml.Strict(), yaml.UseOrderedMap())
-	}
-	var located yaml.Error
-	switch {
-	case errors.As(err, &located):
-		return nil, fmt.Errorf("%s:%d: %s", place.Path, located.GetToken().Position.Line, located.GetMessage())
-	case err != nil:
-		return nil, fmt.Errorf("%s:1: %w", place.Path, err)
-	case len(c.tree.Docs) > 1 && c.tree.Docs[1].Body != nil:
-		return nil, fmt.Errorf("%s:%d: a second YAML document would be ignored; join the two", place.Path, c.tree.Docs[1].Body.GetToken().Position.Line)
+	c := &compiler{Place: place, lines: map[string]int{}}
+	written := c.decode(content)
+	if c.err != nil {
+		return nil, c.err
 	}
 	harness := c.compile(written)
-	return harness, c.err
+	if c.err != nil {
+		return nil, c.err
+	}
+	return harness, nil
 }
 
 // compiler keeps the first fault that it meets.
 type compiler struct {
 	Place
-	tree  *ast.File
+	text string
+	// lines maps each path that is in the file, such as .tools[0].run, to its line.
+	lines map[string]int
 	tools []Tool
 	err   error
 }
 
-// check records a fault at a YAML path, or at the nearest part of it that is in the file.
+func (c *compiler) fault(line int, problem string) {
+	if c.err == nil {
+		c.err = fmt.Errorf("%s:%d: %s%s", c.Path, line, problem, c.hint(line))
+	}
+}
+
+// check records a fault at a path, or at the nearest part of it that is in the file.
 func (c *compiler) check(ok bool, at, format string, args ...any) {
 	if ok || c.err != nil {
 		return
 	}
-	line := 1
-	for ; strings.ContainsAny(at, ".["); at = at[:strings.LastIndexAny(at, ".[")] {
-		if path, err := yaml.PathString("$" + at); err == nil {
-			if node, err := path.FilterFile(c.tree); err == nil && node != nil {
-				line = node.GetToken().Position.Line
-				break
-			}
-		}
+	for at != "" && c.lines[at] == 0 {
+		at = at[:strings.LastIndexAny(at, ".[")]
 	}
-	c.err = fmt.Errorf("%s:%d: %s", c.Path, line, fmt.Sprintf(format, args...))
+	c.fault(max(c.lines[at], 1), fmt.Sprintf(format, args...))
+}
+
+// positive refuses a 0 that was written out, which would otherwise be taken for no value at all.
+func (c *compiler) positive(at string, value int) {
+	c.check(value > 0 || value == 0 && c.lines[at] == 0, at, "%s must be at least 1", at[1:])
 }
 
 func (c *compiler) compile(f file) *Harness {
-	c.check(f.Version <= version, ".version", "version is %d, and this cinch reads up to %d; upgrade cinch", f.Version, version)
+	c.positive(".version", f.Version)
+	c.positive(".limits.max_steps", f.Limits.MaxSteps)
+	c.positive(".limits.max_failures", f.Limits.MaxFailures)
 	c.check(!c.InSkill || f.Notify == nil, ".notify", "notify belongs in the user's or the workspace's harness.yaml, not in a skill's")
-	c.check(f.Limits.MaxSteps >= 0 && f.Limits.MaxFailures >= 0, ".limits", "a limit must be at least 1")
 	h := &Harness{Source: c.Path, Limits: f.Limits, Notify: f.Notify}
 	for i, field := range f.Inputs {
 		h.Inputs = append(h.Inputs, field.WithDefaults())
@@ -106,6 +103,9 @@ func (c *compiler) compile(f file) *Harness {
 	if f.Allow != nil {
 		h.Allow = append([]string{}, *f.Allow...)
 	}
+	for i, name := range h.Allow {
+		c.spelling(fmt.Sprintf(".allow[%d]", i), name)
+	}
 	h.Tools, h.Flow = c.tools, c.flow(f.Flow)
 	return h
 }
@@ -120,31 +120,58 @@ func (c *compiler) declared(name string) (Tool, bool) {
 // mention catches a mistyped tool, which would leave the real one unguarded.
 func (c *compiler) mention(at, name string) {
 	_, own := c.declared(name)
-	c.check(name != "", at, "tool is missing")
+	c.spelling(at, name)
 	c.check(own || !c.InSkill || slices.Contains(c.Known, name), at, "%s is neither a built-in tool nor one of this file's", name)
 }
 
+// spelling refuses what cannot be the name of a tool, even of one that comes later.
+func (c *compiler) spelling(at, name string) {
+	c.check(name != "", at, "tool is missing")
+	c.check(!strings.ContainsAny(name, " ,|*"), at, "%q is not a tool's name; there are no patterns, and several are written [a, b]", name)
+	if _, own := c.declared(name); !own && !slices.Contains(c.Known, name) {
+		for _, known := range c.Known {
+			c.check(!strings.EqualFold(known, name), at, "%s is written %s", name, known)
+		}
+	}
+}
+
+// schema compiles the JSON Schema under a key.
+func (c *compiler) schema(at, key string, written any) (json.RawMessage, *jsonschema.Schema) {
+	var compiled *jsonschema.Schema
+	source, err := toJSON(written)
+	if err == nil && c.err == nil {
+		compiled, err = tool.Compile(source)
+	}
+	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
+		// The first line only names the metaschema.
+		if _, causes, found := strings.Cut(invalid.Err.Error(), "\n"); found {
+			err = errors.New(causes)
+		}
+	}
+	c.check(err == nil, at+"."+key, "%s is not a valid JSON Schema: %s", key, skills.Shorten(fmt.Sprint(err), 400))
+	return source, compiled
+}
+
 func (c *compiler) tool(at string, e toolEntry) Tool {
+	timeout, err := time.ParseDuration(cmp.Or(e.Timeout, defaultTimeout))
 	t := Tool{
-		Name: e.Name, Description: e.Description, Parameters: e.Parameters.json, Returns: e.Returns.json, Run: e.Run,
-		Writes: !strings.EqualFold(e.Effect, "read"), Idempotent: e.Idempotent, Timeout: *cmp.Or(e.Timeout, new(defaultTimeout)), Retries: *cmp.Or(e.Retries, new(defaultRetries)),
+		Name: e.Name, Description: e.Description, Parameters: []byte(`{"type":"object","properties":{}}`), Run: e.Run,
+		Writes: !strings.EqualFold(e.Effect, "read"), Idempotent: e.Idempotent, Timeout: timeout, Retries: *cmp.Or(e.Retries, new(defaultRetries)),
 	}
 	_, twice := c.declared(e.Name)
 	c.check(regexp.MustCompile(`^[A-Za-z][\w-]{0,63}$`).MatchString(e.Name), at+".name", "a tool needs a name of letters, digits, _ and -, and has %q", e.Name)
 	c.check(!twice && !slices.Contains(c.Known, e.Name), at+".name", "the tool name %s is taken; choose another", e.Name)
 	c.check(len(e.Run) > 0 && e.Run[0] != "", at+".run", "the tool %s needs run: a program and its arguments, as a list", e.Name)
 	c.check(slices.Contains([]string{"", "read", "write"}, strings.ToLower(e.Effect)), at+".effect", "effect is %q, and must be read or write", e.Effect)
-	c.check(t.Timeout >= time.Millisecond, at+".timeout", "timeout must be a time such as 10s")
+	c.check(err == nil && timeout >= time.Millisecond, at+".timeout", "timeout is %q, and must be a time with its unit, such as 10s or 2m", e.Timeout)
 	c.check(t.Retries >= 0 && t.Retries <= maxRetries, at+".retries", "retries must be from 0 to %d", maxRetries)
-	if t.Parameters == nil {
-		t.Parameters = []byte(`{"type":"object","properties":{}}`)
+	if e.Parameters != nil {
+		var schema *jsonschema.Schema
+		t.Parameters, schema = c.schema(at, "parameters", e.Parameters)
+		c.check(schema != nil && schema.Types != nil && slices.Equal(schema.Types.ToStrings(), []string{"object"}), at+".parameters", "parameters must have type: object")
 	}
-	parameters, err := tool.Compile(t.Parameters)
-	c.check(err == nil, at+".parameters", "parameters is not a valid JSON Schema: %s", skills.Shorten(fmt.Sprint(err), 400))
-	c.check(err != nil || parameters.Types != nil && slices.Equal(parameters.Types.ToStrings(), []string{"object"}), at+".parameters", "parameters must have type: object")
-	if t.Returns != nil {
-		_, err := tool.Compile(t.Returns)
-		c.check(err == nil, at+".returns", "returns is not a valid JSON Schema: %s", skills.Shorten(fmt.Sprint(err), 400))
+	if e.Returns != nil {
+		t.Returns, _ = c.schema(at, "returns", e.Returns)
 	}
 	for _, code := range slices.Sorted(maps.Keys(e.Errors)) {
 		if e.Errors[code].Retry {
@@ -180,11 +207,13 @@ func (c *compiler) flow(entries []stepEntry) flow.Graph {
 		step := flow.Step{ID: cmp.Or(e.ID, e.Tool), Tool: e.Tool, Args: c.args(at+".args", e.Args), Needs: e.Needs, Required: e.Required, Probe: e.Probe}
 		c.mention(at+".tool", e.Tool)
 		declared, _ := c.declared(e.Tool)
-		c.check(!e.Probe || !declared.Writes, at+".probe", "a probe is run again and again, so its tool must have effect: read")
+		writes := declared.Writes || slices.Contains([]string{"shell", "write_file", "edit_file"}, e.Tool)
+		c.check(!e.Probe || !writes, at+".probe", "a probe is run again and again, so its tool must have effect: read")
 		if e.When != "" {
 			var err error
 			step.When, err = rule.CompileCondition(e.When)
 			c.check(err == nil, at+".when", "when: %v", err)
+			c.outsideCall(at+".when", step.When)
 		}
 		if e.Undo != nil {
 			c.mention(at+".undo.tool", e.Undo.Tool)
@@ -194,9 +223,14 @@ func (c *compiler) flow(entries []stepEntry) flow.Graph {
 	}
 	graph, err := flow.New(steps)
 	if fault, ok := errors.AsType[*flow.Error](err); ok {
-		c.check(false, fmt.Sprintf(".flow[%d].needs", fault.Index), "%s", fault.Problem)
+		c.check(false, fmt.Sprintf(".flow[%d].%s", fault.Index, fault.Key), "%s", fault.Problem)
 	}
 	return graph
+}
+
+// outsideCall refuses an expression that could never be evaluated in a flow.
+func (c *compiler) outsideCall(at string, e *rule.Expression) {
+	c.check(e == nil || !e.ReadsCall, at, "a flow sees answers, results and calls; only a rule sees tool, args and commands")
 }
 
 func (c *compiler) args(at string, sources map[string]string) flow.Args {
@@ -208,6 +242,7 @@ func (c *compiler) args(at string, sources map[string]string) flow.Args {
 		var err error
 		args[name], err = rule.Compile(sources[name])
 		c.check(err == nil, at+"."+name, `the argument %s is CEL, in which text is written "'like this'": %v`, name, err)
+		c.outsideCall(at+"."+name, args[name])
 	}
 	return args
 }

@@ -42,7 +42,10 @@ type Expression struct {
 	Stateful bool
 	// ReadsCommand is set when it may look at a shell command's text.
 	ReadsCommand bool
-	program      cel.Program
+	// ReadsCall is set when it looks at the call that is judged.
+	ReadsCall bool
+	readsArgs bool
+	program   cel.Program
 }
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
@@ -51,6 +54,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.Variable("tool", cel.StringType), cel.Variable("args", object), cel.Variable("commands", cel.ListType(object)),
 		cel.Variable("answers", object), cel.Variable("results", object), cel.Variable("calls", cel.ListType(object)),
 		cel.CrossTypeNumericComparisons(true), cel.OptionalTypes(), ext.Strings(),
+		cel.ASTValidators(cel.ValidateRegexLiterals()),
 	)
 })
 
@@ -76,6 +80,8 @@ func compile(source string, condition bool) (*Expression, error) {
 	e := &Expression{Source: source}
 	for _, reference := range checked.NativeRep().ReferenceMap() {
 		e.Stateful = e.Stateful || reference.Name == "results" || reference.Name == "calls"
+		e.readsArgs = e.readsArgs || reference.Name == "args"
+		e.ReadsCall = e.ReadsCall || e.readsArgs || reference.Name == "tool" || reference.Name == "commands"
 		e.ReadsCommand = e.ReadsCommand || reference.Name == "commands" || reference.Name == "args" && strings.Contains(source, "command")
 	}
 	e.program, err = env.Program(checked, cel.CostLimit(costLimit))
@@ -87,6 +93,9 @@ func (e *Expression) evaluate(subject Subject, facts Facts) (ref.Val, error) {
 		"tool": subject.Tool, "args": subject.Args, "commands": subject.commands,
 		"answers": facts.Answers, "results": facts.Results, "calls": facts.Calls,
 	})
+	if err != nil && strings.Contains(err.Error(), "no such overload") {
+		err = fmt.Errorf("%w; the types do not fit, and arithmetic on a JSON number needs 2.0 rather than 2", err)
+	}
 	return value, err
 }
 

@@ -43,6 +43,9 @@ func (r Rule) Judge(subject Subject, facts Facts) (decision Decision, why string
 			return r.Else, fmt.Sprintf("The command cannot be checked: %v. Write it out plainly.", err)
 		}
 		subjects = eachCommand(subject, commands)
+		if !r.Require.readsArgs {
+			subjects = subjects[:1]
+		}
 	}
 	for _, subject := range subjects {
 		holds, err := r.Require.Holds(subject, facts)
@@ -58,7 +61,7 @@ func (r Rule) Judge(subject Subject, facts Facts) (decision Decision, why string
 
 func eachCommand(whole Subject, commands []command) []Subject {
 	for _, c := range commands {
-		whole.commands = append(whole.commands, map[string]any{"name": c.name(), "args": c[1:], "text": c.text()})
+		whole.commands = append(whole.commands, map[string]any{"name": c.name(), "args": c.args(), "text": c.text()})
 	}
 	subjects := []Subject{whole}
 	for _, c := range commands {
