@@ -9,6 +9,7 @@ import (
 
 	"cinch/engine/form"
 	"cinch/ui/tui/internal/dialog"
+	"cinch/ui/tui/internal/text"
 	"cinch/ui/tui/internal/theme"
 )
 
@@ -43,10 +44,16 @@ func (p *prompt) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		*p.look = *theme.New(msg.IsDark())
 	case tea.PasteMsg:
 		return p, p.pass(msg)
+	case dialog.Completion:
+		p.dialog.Completed(msg)
 	case tea.KeyPressMsg:
 		switch msg.String() {
 		case "ctrl+c":
 			return p, tea.Quit
+		case "tab":
+			if p.dialog.Completes() {
+				return p, p.dialog.Complete(".")
+			}
 		case "pgup":
 			p.dialog.Scroll(-1)
 		case "pgdown":
@@ -73,5 +80,6 @@ func (p *prompt) View() tea.View {
 		return tea.NewView("")
 	}
 	lines := p.dialog.View(max(p.width, minWidth), max(p.height-2, minHeight), true)
-	return tea.NewView(strings.Join(append(lines, p.look.Muted.Render(" enter confirms · esc declines · ctrl+c leaves it waiting")), "\n"))
+	keys := " " + p.look.Keys(append(p.dialog.Keys(), "ctrl+c", "leave it waiting")...)
+	return tea.NewView(strings.Join(append(lines, text.Cut(keys, p.width)), "\n"))
 }

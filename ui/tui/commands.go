@@ -27,6 +27,7 @@ func commands() []command {
 	return []command{
 		{"/help", "List keys and commands", (*model).help},
 		{"/continue", "Go on with an unfinished task", (*model).goOn},
+		{"/undo", "Restore the files that the last turn changed", nil},
 		{"/unload", "Drop a loaded skill", nil},
 		{"/quit", "Leave cinch", quit},
 		{quitAlias, "Leave cinch", quit},

@@ -3,9 +3,13 @@ package tui
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+
+	tea "charm.land/bubbletea/v2"
 
 	"cinch/engine"
 	"cinch/engine/event"
@@ -65,6 +69,25 @@ func TestValidationAndGoingBack(t *testing.T) {
 	s.press("x", "enter").shows("is not a number", "1 of 2")
 	s.press("backspace", "4", "enter").shows("n → 4", "2 of 2")
 	s.press("shift+tab", "2", "enter", "enter").answered(form.Answer{Values: form.Values{"n": 42.0}})
+}
+
+func TestTabCompletesAPath(t *testing.T) {
+	s := open(t, asking(fields(form.Field{Name: "x", Type: form.Path}))...)
+	s.options.Workspace = t.TempDir()
+	for _, folder := range []string{"data/runs-é", "data/runs-è", "data/r\u202e"} {
+		if err := os.MkdirAll(filepath.Join(s.options.Workspace, folder), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	tab := func() *screen {
+		s.route(s.route(tea.KeyPressMsg{Code: tea.KeyTab})())
+		return s
+	}
+	s.press("tab").shows("tab to answer").press("tab", "x")
+	tab().shows("no file starts").press("backspace", "d").hides("no file starts")
+	tab().shows("› data/")
+	tab().shows("› data/runs-", "runs-è/ · runs-é/").press("é")
+	tab().press("enter").answered(form.Answer{Values: form.Values{"x": "data/runs-é/"}})
 }
 
 func TestLongListsStayReachable(t *testing.T) {

@@ -47,6 +47,8 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		m.transcript.Scroll(1)
 	case m.composer.Completing() && !m.answering():
 		return m.input(key)
+	case name == "tab" && m.answering() && m.dialog.Completes():
+		return m.dialog.Complete(m.options.Workspace)
 	case name == "tab" && m.dialog != nil:
 		m.composing = !m.composing
 	case name == "esc" && m.tabbed():

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"cinch/engine/form"
 	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/panel"
 	"cinch/ui/tui/internal/text"
@@ -105,6 +106,8 @@ func (m *model) placeholder() string {
 	switch {
 	case m.job != nil:
 		return "Type to queue a message"
+	case m.state.Form() != nil && m.state.Form().Kind == form.Handover:
+		return "What you send guides the task"
 	case m.dialog != nil:
 		return "A new request declines the form"
 	case m.state.Unfinished():

@@ -94,6 +94,10 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.key(msg)
 	case tea.PasteMsg:
 		return m.input(msg)
+	case dialog.Completion:
+		if m.dialog != nil {
+			m.dialog.Completed(msg)
+		}
 	case sigintMsg:
 		if m.job == nil {
 			return tea.Quit

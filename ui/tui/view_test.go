@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -79,6 +80,20 @@ func everywhere(s string) [][]event.Body {
 		{event.User{Text: s}, call("c", "shell", s), event.Result{Call: "c", View: s, Envelope: event.Envelope{ErrorMessage: s}}},
 		{event.Notice{Text: s}, event.Unload{Skill: s}, event.End{Reason: event.Failed, Text: s}},
 	}
+	grant := event.Grant{Kind: event.GrantRead, Subject: s}
+	offer, _ := refusedBySandbox(grant, true)
+	job := success("j", event.Effects{Retries: []string{s}})
+	job.Data, _ = json.Marshal(struct{ Job string }{s})
+	verdict := func(id, decision string) event.Verdict {
+		return event.Verdict{Call: id, Rule: s, Source: s, Decision: decision, Message: s}
+	}
+	histories = append(histories, handedOver(s), offer, append(offer, event.Answer{}, event.Start{Call: "c1"}),
+		[]event.Body{event.Hint{Cause: event.Guidance, Text: s}, event.Undo{Files: []string{s}}, event.Undo{}, event.End{Reason: event.Done, Text: s}},
+		[]event.Body{
+			event.Flow{Steps: []event.FlowStep{{ID: s, When: s, Required: true}, {ID: s, Needs: []string{s}, Status: event.StepReady}}},
+			call("j", "shell", s), verdict("j", "ask"), job, call("c", s, s), verdict("c", "deny"), event.Result{Call: "c"},
+			event.Rollback{Failed: "c", Calls: []string{"c"}}, event.Call{ID: "u", Tool: s, Origin: event.ByFlow, Undoes: "c"},
+		})
 	for _, syntax := range []string{"sh", "diff", ""} {
 		histories = append(histories, asking(form.Approve(s, s, syntax, s)))
 	}

@@ -11,9 +11,11 @@ import (
 func approval(t *theme.Theme, f form.Form) *page {
 	labels := []string{"Yes, once"}
 	verdicts := []form.Values{{form.ApproveField: true}}
-	if session, offered := f.Field(form.SessionField); offered {
-		labels = append(labels, session.Label)
-		verdicts = append(verdicts, form.Values{form.ApproveField: true, form.SessionField: true})
+	for _, name := range []string{form.SessionField, form.WorkspaceField} {
+		if lasting, offered := f.Field(name); offered {
+			labels = append(labels, lasting.Label)
+			verdicts = append(verdicts, form.Values{form.ApproveField: true, name: true})
+		}
 	}
 	labels = append(labels, "No", "No, with a reason…")
 	verdicts = append(verdicts, form.Values{form.ApproveField: false})

@@ -9,6 +9,9 @@ import (
 	"cinch/ui/tui/internal/theme"
 )
 
+// prose is the syntax of a report, which is broken between words.
+const prose = "prose"
+
 // detail is all that stands above the field: the form's title, what it covers, and the
 // field's label. It scrolls when it does not fit, and says so.
 type detail struct {
@@ -73,6 +76,12 @@ func (d *detail) covered(t *theme.Theme, width int) []string {
 	switch d.syntax {
 	case "diff":
 		return t.Diff(d.source, width)
+	case prose:
+		var lines []string
+		for line := range strings.Lines(d.source) {
+			lines = append(lines, text.Hang("", "  ", text.Wrap(line, width-2))...)
+		}
+		return lines
 	case "sh":
 		var lines []string
 		mark := "$ "

@@ -24,6 +24,8 @@ type page struct {
 	recap []string
 	// followUp marks a page that Esc leaves for the one before it.
 	followUp bool
+	// path is the text of a path field, and nil for other fields.
+	path *string
 	// submit gives the next page or the outcome, or says what is wrong.
 	submit func() (*page, *Outcome, error)
 }
@@ -38,6 +40,8 @@ type Dialog struct {
 	// escape names what Esc does.
 	escape  string
 	problem error
+	// aside stands under the field until the next key.
+	aside string
 }
 
 // New makes the dialog for a waiting form.
@@ -46,11 +50,14 @@ func New(t *theme.Theme, f form.Form) *Dialog {
 		theme: t, detail: detail{heading: f.Title, source: f.Detail, syntax: f.Syntax}, escape: "decline",
 		decline: Outcome{&engine.Input{Answer: &form.Answer{Form: f.ID, Declined: true}}},
 	}
-	if f.Kind == form.Approval {
+	switch f.Kind {
+	case form.Approval:
 		d.title, d.pages = "Approval", []*page{approval(t, f)}
-		return d
+	case form.Handover:
+		d.title, d.pages, d.escape, d.detail.syntax = "Hand-over", []*page{handover(t, f)}, "stop", prose
+	default:
+		d.title, d.pages = "Question", []*page{question{t, f, form.Values{}}.page(0)}
 	}
-	d.title, d.pages = "Question", []*page{question{t, f, form.Values{}}.page(0)}
 	return d
 }
 
@@ -73,7 +80,7 @@ func (d *Dialog) Update(msg tea.Msg) *Outcome {
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		name = key.String()
 	}
-	d.problem = nil
+	d.problem, d.aside = nil, ""
 	switch {
 	case name == "enter":
 		next, outcome, err := d.page().submit()
@@ -98,6 +105,9 @@ func (d *Dialog) Scroll(pages int) bool { return d.detail.scroll(pages) }
 // Keys lists pairs of a key and what it does now.
 func (d *Dialog) Keys() []string {
 	keys := slices.Clone(d.page().keys)
+	if d.Completes() {
+		keys = append([]string{"tab", "complete"}, keys...)
+	}
 	switch {
 	case d.page().followUp:
 		return append(keys, "esc", "back")
@@ -113,6 +123,9 @@ func (d *Dialog) View(width, height int, focused bool) []string {
 	field := p.view(t, inner, max(height/2, 2))
 	if d.problem != nil {
 		field = append(field, t.Bad.Render("✗ "+plain.Line(d.problem.Error(), inner-2)))
+	}
+	if d.aside != "" {
+		field = append(field, t.Muted.Render("  "+plain.Line(d.aside, inner-2)))
 	}
 	room := height - 2 - len(field)
 	body := d.detail.view(t, p.label, inner, room)

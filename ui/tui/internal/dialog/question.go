@@ -90,7 +90,11 @@ func (q question) typed(index int, preset any) *page {
 	if field.Type == form.Multiline {
 		input = area
 	}
-	return q.frame(index, input(q.theme, placeholder, &value), func() (*page, *Outcome, error) { return q.accept(index, value) })
+	p := q.frame(index, input(q.theme, placeholder, &value), func() (*page, *Outcome, error) { return q.accept(index, value) })
+	if field.Type == form.Path {
+		p.path = &value
+	}
+	return p
 }
 
 func (q question) confirm(index int, preset any) *page {

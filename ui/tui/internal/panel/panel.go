@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"cinch/engine/event"
+	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/task"
 	"cinch/ui/tui/internal/text"
 	"cinch/ui/tui/internal/theme"
@@ -45,7 +46,11 @@ func (b Board) panels() [Count]panel { return [Count]panel{steps{b}, state{b}, s
 // Column stacks the panels. State takes what it needs, and the others share the rest.
 func (b Board) Column(width, height int) []string {
 	panels, room := b.panels(), height-2*Count
-	middle := len(panels[1].lines(width-theme.BoxFrame, room*2/5))
+	most := room * 2 / 5
+	if len(b.State.Flow) > 0 {
+		most = room * 2 / 3
+	}
+	middle := len(panels[1].lines(width-theme.BoxFrame, most))
 	top := (room - middle) * 9 / 20
 	var column []string
 	for i, rows := range []int{top, middle, room - middle - top} {
@@ -95,4 +100,13 @@ func (b Board) clip(lines []string, height int) []string {
 	}
 	keep := max(height-1, 0)
 	return append(lines[:keep], b.Muted.Render("… "+text.Count(len(lines)-keep, "more line")))
+}
+
+// wrapInto wraps untrusted text as one paragraph, and cuts it at the end of its last row.
+func wrapInto(s string, width, rows int) []string {
+	lines := text.Wrap(plain.Line(s, width*(rows+1)), width)
+	if len(lines) <= rows {
+		return lines
+	}
+	return append(lines[:rows-1], text.Cut(strings.Join(lines[rows-1:], " "), width))
 }

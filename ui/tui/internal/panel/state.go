@@ -7,7 +7,6 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/text"
 )
 
@@ -15,9 +14,11 @@ const (
 	labelWidth  = 8
 	figureWidth = 14
 	goalLines   = 2
+	// keptLines is how many lines of the rest a flow's graph leaves.
+	keptLines = 4
 )
 
-// state shows the goal, the budgets, the loaded skills and the model's notes.
+// state shows the goal, the budgets, the loaded skills, the model's notes and the flow.
 type state struct{ Board }
 
 func (state) title() string { return "State" }
@@ -31,17 +32,33 @@ func (p state) note() string {
 
 func (p state) brief(int) string {
 	s := p.State
-	return fmt.Sprintf("%s %d/%d  %s %d%%", p.Muted.Render("step"), s.Step, s.MaxSteps, p.Muted.Render("ctx"), s.Context*100/max(s.Window, 1))
+	label, step, steps := "step", s.Step, s.MaxSteps
+	if len(s.Flow) > 0 {
+		label, steps = "flow", len(s.Flow)
+		step, _ = flow(p).place()
+	}
+	return fmt.Sprintf("%s %d/%d  %s %d%%", p.Muted.Render(label), step, steps, p.Muted.Render("ctx"), s.Context*100/max(s.Window, 1))
 }
 
 func (p state) lines(width, height int) []string {
+	facts := p.facts(width)
+	if len(p.State.Flow) == 0 {
+		return p.clip(facts, height)
+	}
+	done, figure := flow(p).figure()
+	meter := p.Meter(p.Good, done, len(p.State.Flow), width-labelWidth-figureWidth-1)
+	graph := append(p.labelled("Flow", text.Spread(meter, figure, width-labelWidth)), flow(p).lines(width, height-1-min(len(facts), keptLines, height/2))...)
+	if len(graph) >= height {
+		return graph
+	}
+	return append(p.clip(facts, height-len(graph)), graph...)
+}
+
+func (p state) facts(width int) []string {
 	s, room := p.State, width-labelWidth
 	goal := []string{p.Muted.Render("none yet")}
 	if s.Goal != "" {
-		goal = text.Wrap(plain.Line(s.Goal, room*(goalLines+1)), room)
-	}
-	if len(goal) > goalLines {
-		goal = append(goal[:goalLines-1], text.Cut(strings.Join(goal[goalLines-1:], " "), room))
+		goal = wrapInto(s.Goal, room, goalLines)
 	}
 	var loaded, notes []string
 	if len(s.Loaded) > 0 {
@@ -50,13 +67,13 @@ func (p state) lines(width, height int) []string {
 	for _, note := range slices.Backward(s.Notes) {
 		notes = append(notes, text.Hang("• ", "  ", text.Wrap(note.Text, room-2))...)
 	}
-	return p.clip(slices.Concat(
+	return slices.Concat(
 		p.labelled("Goal", goal...),
 		p.labelled("Step", p.gauge(s.Step, s.MaxSteps, fmt.Sprintf("%d of %d", s.Step, s.MaxSteps), room)),
 		p.labelled("Context", p.gauge(s.Context, s.Window, tokens(s.Context)+" of "+tokens(s.Window), room)),
 		p.labelled("Loaded", loaded...),
 		p.labelled("Notes", notes...),
-	), height)
+	)
 }
 
 func (p state) labelled(label string, lines ...string) []string {

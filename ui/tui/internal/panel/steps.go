@@ -24,6 +24,12 @@ func (p steps) note() string {
 }
 
 func (p steps) brief(width int) string {
+	switch active := p.State.Active(); {
+	case len(active) == 1:
+		return p.row(active[0], width)
+	case len(active) > 1:
+		return p.Accent.Render("●") + " " + text.Count(len(active), "call") + " running"
+	}
 	for _, step := range p.State.Steps {
 		if step.Result == nil {
 			return p.row(step, width)
@@ -75,6 +81,32 @@ func (p steps) row(step *task.Step, width int) string {
 	case step.Running() && !p.Now.IsZero():
 		status = p.Accent.Render(text.Duration(max(p.Now.Sub(step.Started), 0)))
 	}
-	name := plain.Line(step.Call.Tool, width)
-	return text.Spread(step.Mark(p.Theme)+" "+name+" "+p.Muted.Render(plain.Line(step.Subject, width)), status, width)
+	about := p.Muted.Render(plain.Line(step.Subject, width))
+	if remark := remark(step); remark != "" {
+		about = p.Warn.Render(plain.Line(remark, width)) + " " + about
+	}
+	if len(step.Denials) > 0 {
+		// It never ran, and its rule needs the room.
+		status = ""
+	}
+	return text.Spread(step.Mark(p.Theme)+" "+p.Muted.Render(step.Maker())+plain.Line(step.Call.Tool, width)+" "+about, status, width)
+}
+
+// remark is the one thing most worth knowing about a call that did not simply run.
+func remark(step *task.Step) string {
+	switch {
+	case len(step.Denials) > 0:
+		return task.RuleName(step.Denials[0])
+	case step.Refused != nil:
+		return "sandbox"
+	case step.Undone:
+		return "undone"
+	case step.Job != "":
+		return step.Job
+	case step.Result != nil && len(step.Result.Retries) > 0:
+		return fmt.Sprintf("%d tries", len(step.Result.Retries)+1)
+	case len(step.Questions) > 0:
+		return task.RuleName(step.Questions[0])
+	}
+	return ""
 }

@@ -15,11 +15,12 @@ type Note struct {
 	Kept bool
 }
 
-// State is the session as of its last event. Goal, Steps, Choice and Hits are the current task's.
+// State is the session as of its last event. Goal, Steps, Flow, Choice and Hits are the current task's.
 type State struct {
 	Goal           string
 	Step, MaxSteps int
 	Steps          []*Step
+	Flow           []event.FlowStep
 	Choice         *event.Choice
 	// ChoiceAt counts the steps that came before Choice.
 	ChoiceAt int
@@ -33,8 +34,10 @@ type State struct {
 	Ended  event.Reason
 	Answer string
 	Events int
-	// unloading is set after an Unload, whose End says nothing of the task.
-	unloading bool
+	// handover is the form of a hand-over that has no answer yet.
+	handover *form.Form
+	// aside is set after an Unload or an Undo, whose End says nothing of the task.
+	aside bool
 }
 
 // Apply takes in the next event.
@@ -43,7 +46,7 @@ func (s *State) Apply(e event.Event) {
 	switch body := e.Body.(type) {
 	case event.User:
 		s.Goal, s.Step, s.MaxSteps, s.Ended = body.Text, 0, cmp.Or(body.MaxSteps, s.MaxSteps), ""
-		s.Steps, s.Choice, s.Hits = nil, nil, nil
+		s.Steps, s.Flow, s.Choice, s.Hits, s.handover = nil, nil, nil, nil, nil
 		s.Notes = slices.DeleteFunc(s.Notes, func(n Note) bool { return !n.Kept })
 	case event.Resume:
 		s.Step, s.MaxSteps, s.Ended = 0, body.MaxSteps, ""
@@ -53,29 +56,51 @@ func (s *State) Apply(e event.Event) {
 		s.Loaded = slices.DeleteFunc(s.Loaded, func(name string) bool { return name == body.Skill })
 	case event.Reply:
 		s.reply(body)
+	case event.Flow:
+		s.Flow = body.Steps
 	case event.Call:
-		s.Steps = append(s.Steps, &Step{Call: body, Subject: body.Subject()})
+		s.call(body)
+	case event.Verdict:
+		if step := s.Find(body.Call); step != nil {
+			step.judge(body)
+		}
 	case event.Ask:
 		if step := s.Find(body.Call); step != nil {
-			step.Form, step.Answer = &body.Form, nil
+			step.hold(body)
 		}
+	case event.Handover:
+		s.handover = &body.Form
 	case event.Answer:
-		s.Ended = ""
+		s.Ended, s.handover = "", nil
 		if step := s.Held(); step != nil {
 			step.Answer = &body.Answer
 		}
 	case event.Start:
 		if step := s.Find(body.Call); step != nil {
-			step.Started = e.Time
+			step.start(body, e.Time)
 		}
 	case event.Result:
 		s.result(body)
 	case event.End:
-		if !s.unloading {
+		if !s.aside {
 			s.Ended = body.Reason
 		}
 	}
-	_, s.unloading = e.Body.(event.Unload)
+	switch e.Body.(type) {
+	case event.Unload, event.Undo:
+		s.aside = true
+	default:
+		s.aside = false
+	}
+}
+
+// call puts a flow's call ahead of the one that waits on it, which is the order that they run in.
+func (s *State) call(call event.Call) {
+	place := slices.IndexFunc(s.Steps, func(step *Step) bool { return step.Call.ID == call.Before })
+	if place < 0 {
+		place = len(s.Steps)
+	}
+	s.Steps = slices.Insert(s.Steps, place, &Step{Call: call, Subject: call.Subject(), Undoes: s.Find(call.Undoes)})
 }
 
 func (s *State) reply(reply event.Reply) {
@@ -96,7 +121,7 @@ func (s *State) result(result event.Result) {
 	if step == nil {
 		return
 	}
-	step.Result = &result
+	step.finish(result)
 	if result.Note != "" {
 		s.Notes = append(s.Notes, Note{result.Note, step.keepsNote()})
 	}
@@ -118,8 +143,10 @@ func (s *State) Find(call string) *Step {
 // Held returns the step that waits for an answer, or nil.
 func (s *State) Held() *Step { return s.last((*Step).Waiting) }
 
-// Active returns the step that is running, or nil.
-func (s *State) Active() *Step { return s.last((*Step).Running) }
+// Active returns the steps that are running.
+func (s *State) Active() []*Step {
+	return slices.DeleteFunc(slices.Clone(s.Steps), func(step *Step) bool { return !step.Running() })
+}
 
 func (s *State) last(match func(*Step) bool) *Step {
 	for _, step := range slices.Backward(s.Steps) {
@@ -135,7 +162,7 @@ func (s *State) Form() *form.Form {
 	if step := s.Held(); step != nil {
 		return step.Form
 	}
-	return nil
+	return s.handover
 }
 
 // Unfinished reports whether there is a task to go on with.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"cinch/engine/event"
@@ -18,6 +19,67 @@ type Step struct {
 	// Started is zero until the call has passed the gate.
 	Started time.Time
 	Result  *event.Result
+	// Denials and Questions are the verdicts that refused the call, and that asked about it.
+	Denials, Questions []event.Verdict
+	// Refused is what the sandbox keeps from the call, and Granted what the user has let it have.
+	Refused *event.Grant
+	Granted []event.Grant
+	// Job names the background job that a command became.
+	Job string
+	// Undoes is the step that this one takes back. Undone is set once another has taken this one back.
+	Undoes *Step
+	Undone bool
+	// nodes names the flows' steps that the call is, as SOURCE#ID.
+	nodes []string
+}
+
+// judge keeps a verdict once, although a call is judged again after each answer.
+func (s *Step) judge(verdict event.Verdict) {
+	switch {
+	case verdict.Decision == "deny":
+		s.Denials = append(s.Denials, verdict)
+	case verdict.Decision == "ask" && !slices.Contains(s.Questions, verdict):
+		s.Questions = append(s.Questions, verdict)
+	}
+}
+
+func (s *Step) hold(ask event.Ask) {
+	s.Form, s.Answer, s.Started = &ask.Form, nil, time.Time{}
+	if ask.Otherwise != nil {
+		s.Refused = ask.Otherwise.Refusal
+	}
+}
+
+func (s *Step) start(start event.Start, at time.Time) {
+	s.Started, s.nodes = at, start.Steps
+	if s.Refused != nil {
+		s.Granted, s.Refused = append(s.Granted, *s.Refused), nil
+	}
+}
+
+func (s *Step) finish(result event.Result) {
+	s.Result, s.Refused = &result, result.Refusal
+	if s.Undoes != nil && result.Success {
+		s.Undoes.Undone = true
+	}
+	var data struct{ Job string }
+	if s.Call.Tool == "shell" && json.Unmarshal(result.Data, &data) == nil {
+		s.Job = data.Job
+	}
+}
+
+// Failed reports whether the call ended badly. A command that the sandbox refused has, although it ran.
+func (s *Step) Failed() bool { return s.Result != nil && (!s.Result.Success || s.Refused != nil) }
+
+// Maker is the label of a call that a flow made, and otherwise empty.
+func (s *Step) Maker() string {
+	switch {
+	case s.Call.Undoes != "":
+		return "undo: "
+	case s.Call.Origin == event.ByFlow:
+		return "flow: "
+	}
+	return ""
 }
 
 // Waiting reports whether the call is held by a form.
@@ -38,8 +100,12 @@ func (s *Step) Mark(t *theme.Theme) string {
 		return t.Accent.Render("●")
 	case s.Result == nil:
 		return t.Muted.Render("○")
-	case !s.Result.Success:
+	case s.Failed():
 		return t.Bad.Render("✗")
+	case s.Undone:
+		return t.Warn.Render("↶")
+	case s.Job != "":
+		return t.Accent.Render("&")
 	}
 	return t.Good.Render("✓")
 }

@@ -34,18 +34,26 @@ func (c *callCell) stream(piece string) {
 
 func (c *callCell) render(l look) []string {
 	step, width := c.step, l.width-bodyIndent
-	if step.Call.Origin != event.ByModel && !l.unfolded && step.Result != nil && step.Result.Success {
+	remarks := c.remarks(l, width)
+	if !l.unfolded && len(remarks) == 0 && c.routine() {
 		return c.grounding(l)
 	}
-	head := step.Mark(l.Theme) + " " + l.Strong.Render(plain.Line(step.Call.Tool, width)) + " "
+	head := step.Mark(l.Theme) + " " + l.Muted.Render(step.Maker()) + l.Strong.Render(plain.Line(step.Call.Tool, width)) + " "
 	subject := []string{plain.Line(step.Subject, l.width-text.Width(head))}
 	if l.unfolded {
 		subject = text.Verbatim(step.Subject, l.width-text.Width(head))
 	}
 	bar := l.Line.Render("  │ ")
 	lines := text.Hang(head, strings.Repeat(" ", text.Width(head)), subject)
-	lines = append(lines, text.Hang(bar, bar, c.body(l, width))...)
+	lines = append(lines, text.Hang(bar, bar, append(remarks, c.body(l, width)...))...)
 	return append(lines, text.Hang(l.Line.Render("  ╰ "), "    ", c.outcome(l, width))...)
+}
+
+// routine reports whether the harness made the call, and it went well. A flow's question is not routine: its answers matter.
+func (c *callCell) routine() bool {
+	step := c.step
+	asked := step.Call.Origin == event.ByFlow && step.Form != nil
+	return step.Call.Origin != event.ByModel && step.Result != nil && !step.Failed() && !asked
 }
 
 // grounding is the quiet form of a call that the harness made.
@@ -58,7 +66,7 @@ func (c *callCell) grounding(l look) []string {
 		}
 		return lines
 	}
-	line := c.step.Call.Tool + " " + c.step.Subject
+	line := c.step.Maker() + c.step.Call.Tool + " " + c.step.Subject
 	if result.Summary != "" {
 		line += " · " + result.Summary
 	}
@@ -91,11 +99,16 @@ func (c *callCell) outcome(l look, width int) []string {
 		return []string{l.Warn.Render("needs your answer")}
 	case result == nil:
 		return nil
+	case len(step.Denials) > 0:
+		return c.denials(l, width)
 	case !result.Success:
 		message := cmp.Or(result.ErrorMessage, result.Summary, result.ErrorCode)
 		return l.fold(text.Paint(l.Bad, text.Wrap(message, width)), foldedOutputLines)
 	case step.Answer != nil && step.Form.Kind == form.Question && !step.Answer.Declined:
 		return answers(l, *step.Form, *step.Answer, width)
+	}
+	if step.Job != "" {
+		return text.Paint(l.Accent, text.Wrap("left running in the background, as "+step.Job, width))
 	}
 	took := " · " + text.Duration(step.Took())
 	return []string{l.Muted.Render(plain.Line(cmp.Or(result.Summary, "done"), width-text.Width(took)) + took)}

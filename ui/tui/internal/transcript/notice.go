@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"strings"
 
 	"cinch/engine/event"
 	"cinch/ui/tui/internal/text"
@@ -13,6 +14,7 @@ const (
 	quiet tone = iota
 	warning
 	stopped
+	undone
 	failure
 )
 
@@ -28,14 +30,16 @@ func (c noticeCell) render(l look) []string {
 		mark, ink = "! ", l.Warn
 	case stopped:
 		mark, ink = "■ ", l.Warn
+	case undone:
+		mark, ink = "↶ ", l.Warn
 	case failure:
 		mark, ink = "✗ ", l.Bad
 	}
 	return text.Paint(ink, text.Hang(mark, "  ", text.Wrap(c.text, l.width-2)))
 }
 
-func hintCell(cause event.Cause) noticeCell {
-	switch cause {
+func hintCell(hint event.Hint) noticeCell {
+	switch hint.Cause {
 	case event.EmptyReply:
 		return noticeCell{quiet, "the reply was empty; asking again"}
 	case event.BotchedCall:
@@ -44,12 +48,19 @@ func hintCell(cause event.Cause) noticeCell {
 		return noticeCell{quiet, "told the model that its reply was cut off"}
 	case event.SkillsChanged:
 		return noticeCell{quiet, "told the model that the skills changed"}
+	case event.Unfinished:
+		return noticeCell{quiet, "a required step is not done; asking the model to go on"}
+	case event.Guidance:
+		return noticeCell{quiet, "told the model: " + strings.TrimPrefix(hint.Text, "The user says: ")}
 	}
-	return noticeCell{quiet, "gave the model a hint: " + string(cause)}
+	return noticeCell{quiet, "gave the model a hint: " + string(hint.Cause)}
 }
 
 // endCell says why a run stopped. An answer and a waiting form speak for themselves.
 func endCell(end event.End) (noticeCell, bool) {
+	if end.Form != nil {
+		return noticeCell{}, false
+	}
 	switch end.Reason {
 	case event.Done, event.Waiting:
 		return noticeCell{}, false

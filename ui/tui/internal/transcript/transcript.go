@@ -2,6 +2,9 @@
 package transcript
 
 import (
+	"slices"
+	"strings"
+
 	"cinch/engine/event"
 	"cinch/ui/tui/internal/markdown"
 	"cinch/ui/tui/internal/task"
@@ -40,6 +43,8 @@ type Transcript struct {
 	calls map[string]*entry
 	// streaming is the reply that is being written.
 	streaming *entry
+	// undo is the notice of an Undo, while that is the last event.
+	undo *entry
 	// top is the first line on screen. It is nil while the view follows the end.
 	top *position
 }
@@ -63,6 +68,8 @@ func (t *Transcript) ToggleFold() { t.look.unfolded = !t.look.unfolded }
 
 // Apply takes in the next event.
 func (t *Transcript) Apply(e event.Event) {
+	undo := t.undo
+	t.undo = nil
 	switch body := e.Body.(type) {
 	case event.User:
 		t.dropWelcome()
@@ -72,24 +79,74 @@ func (t *Transcript) Apply(e event.Event) {
 	case event.Unload:
 		t.add(noticeCell{quiet, "Unloaded " + body.Skill}, true)
 	case event.Hint:
-		t.add(hintCell(body.Cause), true)
+		// The State panel shows the same progress.
+		if body.Cause != event.Progress {
+			t.add(hintCell(body), true)
+		}
+	case event.Undo:
+		t.undo = t.add(noticeCell{undone, "Restored " + strings.Join(body.Files, ", ") + "."}, false)
+	case event.Rollback:
+		t.add(rollbackCell(t.state, body), false)
+	case event.Handover:
+		t.add(handoverCell(body.Report), false)
 	case event.Notice:
 		t.Warn(body.Text)
 	case event.Reply:
 		t.finishReply(body)
 	case event.Call:
-		t.calls[body.ID] = t.add(&callCell{step: t.state.Find(body.ID)}, body.Origin != event.ByModel)
+		t.addCall(body)
 	case event.End:
 		t.streaming = nil
 		if notice, ok := endCell(body); ok {
 			t.add(notice, false)
+		} else if undo != nil && body.Text != "" {
+			// The end also says what could not be restored.
+			*undo = entry{cell: noticeCell{undone, body.Text}}
 		}
-	case event.Ask, event.Answer, event.Start, event.Result:
-		for id, call := range t.calls {
-			call.changed()
-			if call.cell.(*callCell).step.Result != nil {
-				delete(t.calls, id)
-			}
+	case event.Start:
+		if call := t.calls[body.Call]; call != nil {
+			// A call starts a second time after a grant.
+			call.cell.(*callCell).output = ""
+		}
+		t.refreshCalls()
+	case event.Verdict, event.Ask, event.Answer, event.Result:
+		t.refreshCalls()
+	}
+}
+
+// addCall puts a flow's call above the one that waits on it, which is the order that they run in.
+func (t *Transcript) addCall(call event.Call) {
+	e := &entry{cell: &callCell{step: t.state.Find(call.ID)}, tight: call.Origin != event.ByModel && call.Undoes == ""}
+	place := len(t.entries)
+	if waiting := t.calls[call.Before]; waiting != nil {
+		place = slices.Index(t.entries, waiting)
+		if t.top != nil && t.top.entry >= place {
+			t.top.entry++
+		}
+	}
+	t.calls[call.ID], t.entries = e, slices.Insert(t.entries, place, e)
+}
+
+func (t *Transcript) refreshCalls() {
+	for id, call := range t.calls {
+		call.changed()
+		step := call.cell.(*callCell).step
+		if step.Result == nil {
+			continue
+		}
+		delete(t.calls, id)
+		if step.Undoes != nil {
+			t.refresh(step.Undoes)
+		}
+	}
+}
+
+// refresh redraws a call that has ended.
+func (t *Transcript) refresh(step *task.Step) {
+	for _, e := range slices.Backward(t.entries) {
+		if call, ok := e.cell.(*callCell); ok && call.step == step {
+			e.changed()
+			return
 		}
 	}
 }
@@ -101,8 +158,9 @@ func (t *Transcript) Live(live event.Live) {
 	}
 	switch live.Phase {
 	case event.Running:
-		if step := t.state.Active(); step != nil {
-			call := t.calls[step.Call.ID]
+		// Output does not name its call, so that of several is shown only with their results.
+		if active := t.state.Active(); len(active) == 1 {
+			call := t.calls[active[0].Call.ID]
 			call.cell.(*callCell).stream(live.Text)
 			call.changed()
 		}
