@@ -59,7 +59,7 @@ func (s *Session) runAll(ctx context.Context, batch []admission) []*event.Result
 		}
 		running.Go(func() {
 			began := time.Now()
-			outcome, err := a.plan.Run(ctx, a.run)
+			outcome, err := s.attempt(ctx, a)
 			result := success(a.call.Call, outcome)
 			if err != nil {
 				result = failure(a.call.Call, err)

@@ -3,10 +3,14 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"cinch/engine/event"
 	"cinch/engine/flow"
@@ -15,7 +19,29 @@ import (
 	"cinch/skills"
 )
 
-// The escape hatch has three levels. The first, retrying, is the declared tool's own.
+const firstBackoff = 200 * time.Millisecond
+
+// attempt is the first of the escape hatch's three levels. It tries again after a transient failure, unless that could make a write happen twice.
+func (s *Session) attempt(ctx context.Context, a admission) (outcome tool.Outcome, err error) {
+	tries := uint(1)
+	if !a.plan.Writes || a.plan.Idempotent {
+		tries += uint(a.plan.Retries)
+	}
+	var retries []string
+	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
+		outcome, err = s.config.Around(Try{a.request, a.plan.Writes, func() (tool.Outcome, error) { return a.plan.Run(ctx, a.run) }})
+		if failure, ok := errors.AsType[*tool.Error](err); ok && (failure.Code == tool.Timeout || slices.Contains(a.plan.Transient, failure.Code)) {
+			return struct{}{}, err
+		}
+		return struct{}{}, nil
+	}, backoff.WithBackOff(&backoff.ExponentialBackOff{InitialInterval: firstBackoff, Multiplier: 2, MaxInterval: 10 * time.Second}),
+		backoff.WithMaxTries(tries), backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(err error, wait time.Duration) {
+			retries = append(retries, err.Error())
+			a.run.Output(fmt.Sprintf("%v; trying again in %s\n", err, wait))
+		}))
+	outcome.Retries = retries
+	return outcome, err
+}
 
 // undoOf returns how a flow takes a write back, or nil.
 func (s *Session) undoOf(write *ran) *flow.Undo {

@@ -18,7 +18,8 @@ func (s *Session) gatherInputs(g guard) []event.Body {
 		if value, err := field.Parse(stated(field, s.state.task.request)); err == nil && value != nil {
 			given.Values[field.Name] = value
 		} else {
-			lacking = append(lacking, field)
+			// An earlier task's answer must not stand in for it.
+			lacking, given.Values[field.Name] = append(lacking, field), nil
 		}
 	}
 	if !slices.ContainsFunc(lacking, func(f form.Field) bool { return f.Required && f.Default == nil }) {

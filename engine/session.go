@@ -30,6 +30,16 @@ type Config struct {
 	Think    bool
 	// Yes approves every call whose approval need not be personal. It answers no question.
 	Yes bool
+	// Around, if set, is given each try of a call that passed the gate, and may fail it or stand in for it.
+	// Reads call it from several goroutines at once.
+	Around func(Try) (tool.Outcome, error)
+}
+
+// Try is one try of a call. Run makes it.
+type Try struct {
+	tool.Request
+	Writes bool
+	Run    func() (tool.Outcome, error)
 }
 
 // Session is one conversation. All that it knows is folded from its journal,
@@ -56,6 +66,9 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 	history, err := config.Journal.Events(ctx, config.ID)
 	if err != nil {
 		return nil, nil, fmt.Errorf("open session %s: %w", config.ID, err)
+	}
+	if config.Around == nil {
+		config.Around = func(try Try) (tool.Outcome, error) { return try.Run() }
 	}
 	s := &Session{config: config, state: newState(), builtins: tool.NewSet(builtin.Tools(config.Tools)...), manifests: map[string]*harness.Harness{}}
 	for _, e := range history {
@@ -132,6 +145,8 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 		return nil, s.handOver(ctx)
 	case task.answer != "" && (task.finished || len(s.unfinished()) == 0):
 		return &event.End{Reason: event.Done, Text: task.answer}, nil
+	case task.answer != "" && task.refused:
+		return &event.End{Reason: event.Handoff, Text: "The task is not done: you said no, so " + strings.Join(s.unfinished(), " and ") + " did not run."}, nil
 	case task.answer != "":
 		return nil, s.commit(ctx, event.Hint{Cause: event.Unfinished, Text: prompt.Unfinished(s.unfinished())})
 	case !task.chosen:

@@ -81,6 +81,7 @@ func (s *state) apply(e event.Event) {
 		encoded, _ := json.Marshal(body.Values)
 		values, _ := decode(encoded).(map[string]any)
 		maps.Copy(s.facts.Answers, values)
+		maps.DeleteFunc(s.facts.Answers, func(_ string, value any) bool { return value == nil })
 	case event.Unload:
 		s.unload(body.Skill)
 	case event.Undo:

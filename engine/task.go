@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cinch/engine/event"
@@ -21,6 +22,8 @@ type task struct {
 	answer    string
 	// finished is set once the answer has been accepted.
 	finished bool
+	// refused is set from the user's no until a later call works. The model is then not pressed for a required step.
+	refused bool
 	// firstRan is the place of its first call among the session's.
 	firstRan int
 
@@ -55,7 +58,7 @@ func (t *task) apply(body event.Body) {
 	switch e := body.(type) {
 	case event.Resume:
 		t.steps, t.limit, t.corrected, t.resumed = 0, e.MaxSteps, false, true
-		t.failures, t.setbacks, t.stuck, t.handover = 0, nil, false, nil
+		t.failures, t.setbacks, t.stuck, t.handover, t.refused = 0, nil, false, nil, false
 	case event.Answer:
 		t.resumed, t.handover = true, nil
 	case event.Hint:
@@ -110,12 +113,16 @@ func (t *task) tally(call event.Call, result event.Result, last bool) {
 	if result.Refusal != nil {
 		cause = setback{sandboxRefused, fmt.Sprintf("%s: the sandbox refused %s", call.Tool, result.Refusal)}
 	}
+	if call.Origin != event.ByHarness && (result.Success || cause.code == tool.Denied || cause.code == tool.Declined) {
+		t.refused = !result.Success
+	}
 	switch {
 	case call.Undoes != "" && !result.Success:
 		t.setbacks = append(t.setbacks, cause)
 	case call.Origin != event.ByModel || cause.code == tool.Declined || cause.code == tool.Interrupted:
 	case cause.code == "":
-		t.worked = true
+		// Redoing what was rolled back is no progress, or a chain that always breaks would never be handed over.
+		t.worked = t.worked || !slices.Contains(t.undone, call.Tool)
 	default:
 		t.failed, t.setbacks = true, append(t.setbacks, cause)
 	}

@@ -29,6 +29,12 @@ func (k Keeper) ApproveTools(ctx context.Context, snapshot string) error {
 	return err
 }
 
+// RevokeTools takes an approval back. A session that has the skill loaded keeps its tools.
+func (k Keeper) RevokeTools(ctx context.Context, snapshot string) error {
+	_, err := k.db.exec(ctx, `DELETE FROM approved_tools WHERE snapshot = ?`, snapshot)
+	return err
+}
+
 func (k Keeper) Grants(ctx context.Context) ([]event.Grant, error) {
 	return list(ctx, k.db.sql, func(g *event.Grant) []any { return []any{&g.Kind, &g.Subject} }, `SELECT kind, subject FROM grants WHERE workspace = ?`, k.workspace)
 }

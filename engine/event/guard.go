@@ -13,7 +13,7 @@ type Verdict struct {
 	Message  string `json:"message,omitempty"`
 }
 
-// Given holds the inputs of a harness.yaml that the request itself supplied.
+// Given holds the inputs of a harness.yaml that the request itself supplied, and null for the others.
 type Given struct {
 	Source string      `json:"source"`
 	Values form.Values `json:"values"`

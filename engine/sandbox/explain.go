@@ -67,7 +67,8 @@ func explainPath(p Policy, output string) (Refusal, bool) {
 			name := match[1] + match[2]
 			path := name
 			if !filepath.IsAbs(name) {
-				if len(p.Writable) == 0 || !strings.ContainsAny(name, "/.") {
+				named := readOnly && (strings.Contains(line, name+": R") || strings.Contains(line, name+"'"))
+				if len(p.Writable) == 0 || !named && !strings.ContainsAny(name, "/.") {
 					continue
 				}
 				path = filepath.Join(p.Writable[0], name)

@@ -55,6 +55,9 @@ type Plan struct {
 	Idempotent bool
 	// Concurrent reads may run beside others.
 	Concurrent bool
+	// Retries is how often to try again after a timeout or an error whose code is in Transient.
+	Retries   int
+	Transient []string
 	// Change is the file that a write is about to change.
 	Change   *event.Change
 	Approval *Approval

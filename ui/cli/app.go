@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,8 @@ import (
 // app is one run of the program. Each costly part is opened only by the commands that need it.
 type app struct {
 	Streams
-	flags *pflag.FlagSet
+	examples fs.FS
+	flags    *pflag.FlagSet
 	// started is set once the command line has been accepted.
 	started bool
 

@@ -10,7 +10,8 @@ import (
 	"cinch/ui/tui"
 )
 
-func (a *app) chat(ctx context.Context, which sessionChoice) error {
+// chat opens the TUI, with draft in its composer.
+func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error {
 	if !isTerminal(a.In) || !isTerminal(a.Out) {
 		return usagef("the terminal interface needs a terminal; in a script, use `cinch run PROMPT`")
 	}
@@ -32,7 +33,7 @@ func (a *app) chat(ctx context.Context, which sessionChoice) error {
 	defer stop()
 	return tui.Run(ctx, tui.Options{
 		Agent: agent{s}, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
-		History: s.history, Notices: a.notices, Library: feed.updates,
+		History: s.history, Notices: a.notices, Library: feed.updates, Draft: draft,
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -36,9 +37,9 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// Main runs a command line and returns its exit code.
-func Main(ctx context.Context, args []string, streams Streams) int {
-	a := &app{Streams: streams}
+// Main runs a command line and returns its exit code. examples holds the folder examples/refund.
+func Main(ctx context.Context, args []string, streams Streams, examples fs.FS) int {
+	a := &app{Streams: streams, examples: examples}
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(streams.Out)
@@ -83,12 +84,12 @@ func (a *app) rootCommand() *cobra.Command {
 			a.started = err == nil
 			return err
 		},
-		RunE: func(command *cobra.Command, _ []string) error { return a.chat(command.Context(), which) },
+		RunE: func(command *cobra.Command, _ []string) error { return a.chat(command.Context(), which, "") },
 	}
 	which.bind(root)
 	a.flags = root.PersistentFlags()
 	defineSharedFlags(a.flags)
-	root.AddCommand(a.runCommand(), a.sessionsCommand(), a.skillsCommand(), a.memoryCommand(), a.trustCommand(), &cobra.Command{
+	root.AddCommand(a.runCommand(), a.sessionsCommand(), a.skillsCommand(), a.memoryCommand(), a.trustCommand(), a.demoCommand(), &cobra.Command{
 		Use:                setup.KeeperCommand,
 		Hidden:             true,
 		DisableFlagParsing: true,

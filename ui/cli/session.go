@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,6 +22,8 @@ import (
 type sessionChoice struct {
 	latest bool
 	id     string
+	// folder is a new session's workspace, if that is not the current folder.
+	folder string
 }
 
 func (c *sessionChoice) bind(command *cobra.Command) {
@@ -80,7 +83,7 @@ func (a *app) chooseSession(ctx context.Context, which sessionChoice) (id, works
 	}
 	here, err := currentFolder()
 	if err != nil || !which.resumes() {
-		return store.NewSessionID(), here, err
+		return store.NewSessionID(), cmp.Or(which.folder, here), err
 	}
 	if which.latest {
 		sessions, err := a.db.Sessions(ctx, here)

@@ -22,7 +22,7 @@ func (a *app) skillsCommand() *cobra.Command {
 		a.withLibrary("brief NAME [TEXT]", "Override a skill's brief; with no text, go back to the author's", cobra.MinimumNArgs(1), a.setBrief),
 		a.addCommand(), a.removeCommand(), a.syncCommand(),
 		a.withLibrary("sources", "List the sources; the earlier wins a name", cobra.NoArgs, a.listSources),
-		a.searchCommand(), a.benchCommand(), a.shadowCommand(), a.packCommand(), a.prepareCommand(),
+		a.searchCommand(), a.benchCommand(), a.shadowCommand(), a.packCommand(), a.prepareCommand(), a.approveCommand(),
 	)
 }
 

@@ -45,7 +45,7 @@ func (t *terminal) command(name string, args ...string) *exec.Cmd {
 	command := exec.Command(name, args...)
 	command.Dir = t.work
 	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.home, "LANG=C.UTF-8",
+		"PATH=" + os.Getenv("PATH"), "HOME=" + t.home, "TMPDIR=" + t.home, "LANG=C.UTF-8",
 		"CINCH_HOST=" + t.server.URL, "CINCH_MODEL=" + mockollama.Model, "CINCH_EMBED_MODEL=none", "CINCH_UNCONFINED=true",
 	}
 	return command
@@ -60,10 +60,11 @@ func (t *terminal) tmux(args ...string) string {
 	return string(output)
 }
 
-// start runs cinch in a new window, which stays open after it exits.
+// start runs cinch in a new window. A shell reports its exit status, since tmux can miss the death of a pane.
 func (t *terminal) start(args ...string) {
 	t.Helper()
-	t.tmux(slices.Concat([]string{"start-server", ";", "set", "-g", "remain-on-exit", "on", ";", "new-session", "-d", "-x", "120", "-y", "36", "env", binary}, args)...)
+	const report = `sh -c 'echo $$ >"$HOME/pid" && exec "$@"' sh "$@"; echo "status $?"; read -r _`
+	t.tmux(slices.Concat([]string{"new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", report, "sh", binary}, args)...)
 }
 
 func (t *terminal) keys(keys ...string) { t.tmux(append([]string{"send-keys"}, keys...)...) }
@@ -88,7 +89,9 @@ func (t *terminal) sees(texts ...string) {
 
 func (t *terminal) signal(signal syscall.Signal) {
 	t.Helper()
-	pid, err := strconv.Atoi(strings.TrimSpace(t.tmux("display", "-p", "#{pane_pid}")))
+	written, err := os.ReadFile(filepath.Join(t.home, "pid"))
+	check(t.T, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
 	check(t.T, err)
 	check(t.T, syscall.Kill(pid, signal))
 }
@@ -130,7 +133,7 @@ func TestAFormIsBackAfterAKill(t *testing.T) {
 	term.keys("hello", "Enter")
 	term.sees("+fresh")
 	term.signal(syscall.SIGKILL)
-	term.sees("Pane is dead")
+	term.sees("status 137")
 	term.start("--continue")
 	term.sees("─ Approval", "+fresh")
 	if sent := len(term.server.Requests()); sent != 1 {
@@ -178,4 +181,16 @@ func TestRunAsksOnATerminalAndSIGINTExits130(t *testing.T) {
 	term.sent("n: 7")
 	term.signal(syscall.SIGINT)
 	term.sees("Interrupted", "status 130")
+}
+
+func TestTheDemoDrawsItsFlowAndAsksBeforeARefund(t *testing.T) {
+	term := newTerminal(t, `call create_refund {"order_id":"A-1001","amount":89.5,"reason":"damaged"}`, `say Refunded as R-2.`)
+	term.start("demo")
+	term.sees("A scratch shop", "Refund order A-1001")
+	term.keys("Enter")
+	term.sees("Call create_refund?", "query_policy", "restock")
+	term.keys("Enter")
+	term.sees("Refunded as R-2.", "● ready")
+	term.keys("C-d")
+	term.sees("The shop is in", "status 0")
 }

@@ -6,14 +6,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/cenkalti/backoff/v5"
 
 	"cinch/engine/event"
 	"cinch/engine/harness"
@@ -21,8 +17,6 @@ import (
 	"cinch/engine/tool"
 	"cinch/skills"
 )
-
-const firstBackoff = 200 * time.Millisecond
 
 // declared is a tool from a harness.yaml: a command that reads its arguments as JSON and prints its result.
 type declared struct {
@@ -47,7 +41,7 @@ func (d declared) Spec() event.ToolSpec {
 }
 
 func (d declared) Plan(_ context.Context, request tool.Request) (tool.Plan, error) {
-	plan := tool.Plan{Writes: d.Writes, Idempotent: d.Writes && d.Idempotent, Concurrent: !d.Writes}
+	plan := tool.Plan{Writes: d.Writes, Idempotent: d.Writes && d.Idempotent, Concurrent: !d.Writes, Retries: d.Retries, Transient: d.Transient}
 	if d.Writes || d.unguarded() {
 		shown := d.Name + " " + jsonText(request.Args)
 		plan.Approval = d.commandApproval("Call "+d.Name+"?", shown, "call:"+d.skill.Hash+shown, "this exact call")
@@ -56,28 +50,12 @@ func (d declared) Plan(_ context.Context, request tool.Request) (tool.Plan, erro
 	return plan, nil
 }
 
-// call tries again after a transient failure, unless that could make a write happen twice.
-func (d declared) call(ctx context.Context, request tool.Request, run tool.Run) (tool.Outcome, error) {
+func (d declared) call(ctx context.Context, request tool.Request, run tool.Run) (outcome tool.Outcome, err error) {
 	launch, err := d.prepare(ctx, request, run)
 	if err != nil {
-		return tool.Outcome{}, err
+		return outcome, err
 	}
-	var outcome tool.Outcome
-	tries := uint(1)
-	if !d.Writes || d.Idempotent {
-		tries += uint(d.Retries)
-	}
-	data, err := backoff.Retry(ctx, func() (json.RawMessage, error) {
-		data, err := d.try(ctx, launch, request.Args, &outcome)
-		if failure, ok := errors.AsType[*tool.Error](err); err != nil && (!ok || failure.Code != tool.Timeout && !slices.Contains(d.Transient, failure.Code)) {
-			return nil, backoff.Permanent(err)
-		}
-		return data, err
-	}, backoff.WithBackOff(&backoff.ExponentialBackOff{InitialInterval: firstBackoff, Multiplier: 2, MaxInterval: 10 * time.Second}),
-		backoff.WithMaxTries(tries), backoff.WithMaxElapsedTime(0), backoff.WithNotify(func(err error, wait time.Duration) {
-			outcome.Retries = append(outcome.Retries, err.Error())
-			run.Output(fmt.Sprintf("%v; trying again in %s\n", err, wait))
-		}))
+	data, err := d.try(ctx, launch, request.Args, &outcome)
 	if err != nil {
 		return outcome, err
 	}
@@ -88,7 +66,7 @@ func (d declared) call(ctx context.Context, request tool.Request, run tool.Run) 
 	return outcome, nil
 }
 
-// launch is all that a try needs.
+// launch is all that starting the command needs.
 type launch struct {
 	policy  sandbox.Policy
 	guards  guards

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cinch/engine"
+)
+
+const demoRequest = "Refund order A-1001: the boots are the wrong size."
+
+const demoTips = "A scratch shop. Also try: A-1003 (too late), A-1004 (a rule asks you), A-1006 (a rollback), " +
+	"500 for A-1002 (a rule refuses), or a refund with no order (a form)."
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo [PROMPT]",
+		Short: "Watch rules and a flow guard a shop's refunds, in a scratch folder",
+		Long:  "Set up the refund example in a new scratch folder, and open the terminal interface there.\nWith a prompt, or with no terminal, do one task as `cinch run` would.",
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.demo(command.Context(), strings.Join(args, " "))
+		},
+	}
+}
+
+func (a *app) demo(ctx context.Context, prompt string) error {
+	if _, err := exec.LookPath("python3"); err != nil {
+		return fmt.Errorf("the demo's shop is a Python script, so install python3 first: %w", err)
+	}
+	folder, err := a.setUpShop()
+	if err != nil {
+		return fmt.Errorf("set up the demo: %w", err)
+	}
+	// The folder holds nothing but what cinch just put there.
+	if err := a.flags.Set("trust", "true"); err != nil {
+		return err
+	}
+	defer a.tell("The shop is in %s.", filepath.Join(folder, "shop.json"))
+	which := sessionChoice{folder: folder}
+	if prompt != "" || a.flags.Changed("json") || !isTerminal(a.In) || !isTerminal(a.Out) {
+		return a.run(ctx, which, engine.Input{Text: cmp.Or(prompt, demoRequest)})
+	}
+	a.notices = append(a.notices, demoTips)
+	return a.chat(ctx, which, demoRequest)
+}
+
+func (a *app) setUpShop() (string, error) {
+	skill, err := fs.Sub(a.examples, "examples/refund")
+	if err != nil {
+		return "", err
+	}
+	data, err := fs.ReadFile(skill, "data/shop.json")
+	if err != nil {
+		return "", err
+	}
+	folder, err := os.MkdirTemp("", "cinch-demo-")
+	if err != nil {
+		return "", err
+	}
+	if err := os.CopyFS(filepath.Join(folder, ".agents", "skills", "refund"), skill); err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(folder, "shop.json"), data, 0o644); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(folder)
+}
