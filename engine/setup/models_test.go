@@ -195,7 +195,7 @@ func TestConcurrentFirstRunsDownloadOnce(t *testing.T) {
 	var runs sync.WaitGroup
 	for range 4 {
 		runs.Go(func() {
-			r, err := prepare(t.Context(), Options{Model: hubModel, DataDir: w.data, CacheDir: w.cache}, &mockGuide{}, w.machine)
+			r, err := prepare(t.Context(), Options{Model: hubModel, EmbedModel: hubEmbedder, DataDir: w.data, CacheDir: w.cache}, &mockGuide{}, w.machine)
 			if err != nil || r.Model != smol || r.EmbedModel != hubMinilm {
 				t.Errorf("got %+v, %v", r, err)
 			}

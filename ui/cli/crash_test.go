@@ -82,7 +82,7 @@ type crashingSession struct {
 
 func (s *crashingSession) cinch(args ...string) *exec.Cmd {
 	command := exec.Command(binary, append(args, "--json", "--yes", "--unconfined", "--host", s.host, "--model", mockollama.Model, "--embed-model", "none")...)
-	command.Dir, command.Env, command.Stderr = s.work, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.work + "/home", "CINCH_HOME=" + s.home, "TMPDIR=" + s.home}, s.Output()
+	command.Dir, command.Env, command.Stderr = s.work, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home + "/user", "CINCH_HOME=" + s.home, "TMPDIR=" + s.home}, s.Output()
 	return command
 }
 
