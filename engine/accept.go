@@ -26,7 +26,7 @@ func (s *Session) accept(ctx context.Context, input Input) (opening, error) {
 	if name, ok := unloadCommand(text); ok {
 		return s.acceptUnload(name)
 	}
-	if text == "/undo" {
+	if text == undoCommand {
 		return s.acceptUndo(ctx)
 	}
 	if s.state.task.handover != nil && (input.Answer != nil || !strings.HasPrefix(text, "/")) {

@@ -56,6 +56,6 @@ func (s *Session) approve(a *admission, approval tool.Approval) {
 	case s.config.Yes && !approval.Personal:
 		a.approved = "yes_flag"
 	default:
-		a.ask = &event.Ask{Call: call.ID, Form: form.Approve(approval.Title, approval.Detail, approval.Syntax, approval.Covers), Scope: approval.Scope}
+		a.ask = &event.Ask{Call: call.ID, Form: form.Approve(approval.Title, approval.Detail, approval.Syntax, approval.Covers), Scope: approval.Scope, Personal: approval.Personal}
 	}
 }

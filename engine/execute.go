@@ -83,5 +83,5 @@ func (s *Session) offerGrant(call *openCall, result event.Result) *event.Ask {
 	const shownLines = 8
 	lines := strings.Split(strings.TrimSpace(result.View), "\n")
 	output := call.Subject() + "\n\n" + strings.Join(lines[max(len(lines)-shownLines, 0):len(lines)-1], "\n")
-	return &event.Ask{Call: call.ID, Form: form.OfferGrant(grant.String(), output, s.config.Tools.MayKeep(*grant)), Otherwise: &result}
+	return &event.Ask{Call: call.ID, Form: form.OfferGrant(grant.String(), output, s.config.Tools.MayKeep(*grant)), Personal: true, Otherwise: &result}
 }

@@ -29,6 +29,8 @@ type admission struct {
 	ask     *event.Ask
 	// ordered is set when the answer could change with the result of an earlier call.
 	ordered bool
+	// observing turns every objection into a mere record.
+	observing bool
 }
 
 func (a admission) runs() bool { return len(a.first) == 0 && a.refusal == nil && a.ask == nil }
@@ -82,7 +84,7 @@ func waitFor(waiting form.Form) *event.End {
 // admit takes a call through the schema, the allow-lists, the flows, the rules, the tool's own
 // checks and the user's approval. It changes nothing. The strictest answer wins.
 func (s *Session) admit(ctx context.Context, call *openCall) admission {
-	a := admission{call: call}
+	a := admission{call: call, observing: s.config.Observe}
 	var target tool.Tool
 	if target, a.request, a.refusal = s.resolve(ctx, call.Call); a.refusal != nil {
 		return a
@@ -91,7 +93,7 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 	// Judged anew, it could be refused because of its own effect.
 	if earlier := call.admitted; earlier != nil && (earlier.Writes || call.offered()) {
 		a.steps, a.approved, a.run.Grants = earlier.Steps, earlier.Approved, call.grants
-		a.plan, a.refusal = target.Plan(ctx, a.request)
+		a.plan, a.refusal = s.config.Plan(target, ctx, a.request)
 		return a
 	}
 	var questions []string
@@ -104,7 +106,7 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 	if !a.runs() {
 		return a
 	}
-	if a.plan, a.refusal = target.Plan(ctx, a.request); a.refusal == nil {
+	if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); a.refusal == nil {
 		s.consult(&a, questions)
 	}
 	return a
@@ -135,7 +137,13 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 }
 
 func (a *admission) record(g guard, rule, decision, message string) {
-	a.verdicts = append(a.verdicts, event.Verdict{Call: a.call.ID, Rule: rule, Source: g.Source, Decision: decision, Message: message})
+	a.verdicts = append(a.verdicts, event.Verdict{Call: a.call.ID, Rule: rule, Source: g.Source, Decision: decision, Message: message, Observed: a.observing})
+}
+
+func (a *admission) refuse(code, message string) {
+	if !a.observing {
+		a.refusal = tool.Errorf(code, "%s", message)
+	}
 }
 
 // checkAllowed spares the harness's own loading of a skill and asking for its inputs, which no list is expected to name.
@@ -145,10 +153,14 @@ func (s *Session) checkAllowed(a *admission) {
 		return
 	}
 	for _, g := range s.guards {
-		if g.binds && g.Allow != nil && !slices.Contains(g.Allow, name) {
+		switch {
+		case !g.binds || g.Allow == nil:
+		case slices.Contains(g.Allow, name):
+			a.record(g, "allow", "allow", "")
+		default:
 			message := fmt.Sprintf("%s is not allowed in this task. The allowed tools are: %s.", name, strings.Join(g.Allow, ", "))
 			a.record(g, "allow", "deny", message)
-			a.refusal = tool.Errorf(tool.NotAllowed, "%s", message)
+			a.refuse(tool.NotAllowed, message)
 		}
 	}
 }
@@ -177,7 +189,10 @@ func (s *Session) checkRules(a *admission) (questions []string) {
 		}
 	}
 	if len(denials) > 0 {
-		a.refusal = tool.Errorf(tool.RuleDenied, "%s", strings.Join(denials, "\n"))
+		a.refuse(tool.RuleDenied, strings.Join(denials, "\n"))
+	}
+	if a.observing {
+		return nil
 	}
 	return questions
 }

@@ -49,6 +49,28 @@ func (s *Session) regard(ctx context.Context) error {
 	for _, g := range s.guards {
 		s.tools = s.tools.With(s.config.Tools.Declared(g.Harness, g.skill)...)
 	}
+	return s.keepShadowedRules(ctx)
+}
+
+// keepShadowedRules stops the agent from shedding a skill's rules by writing another skill of the same name.
+// A snapshot that was replaced by an edit is no longer any skill's, and its rules go.
+func (s *Session) keepShadowedRules(ctx context.Context) error {
+	for _, old := range s.state.replaced {
+		named, err := s.config.Skills.Named(ctx, old.Name)
+		if err != nil && !skills.IsRefusal(err) {
+			return err
+		}
+		if slices.IndexFunc(named, func(skill skills.Skill) bool { return skill.Hash == old.Hash }) < 1 {
+			continue
+		}
+		file, err := s.manifest(ctx, old)
+		if err != nil {
+			return err
+		}
+		if file != nil {
+			s.guards = append(s.guards, guard{Harness: &harness.Harness{Source: file.Source, Rules: file.Rules}, skill: old})
+		}
+	}
 	return nil
 }
 

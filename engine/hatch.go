@@ -29,7 +29,7 @@ func (s *Session) attempt(ctx context.Context, a admission) (outcome tool.Outcom
 	}
 	var retries []string
 	_, _ = backoff.Retry(ctx, func() (struct{}, error) {
-		outcome, err = s.config.Around(Try{a.request, a.plan.Writes, func() (tool.Outcome, error) { return a.plan.Run(ctx, a.run) }})
+		outcome, err = a.plan.Run(ctx, a.run)
 		if failure, ok := errors.AsType[*tool.Error](err); ok && (failure.Code == tool.Timeout || slices.Contains(a.plan.Transient, failure.Code)) {
 			return struct{}{}, err
 		}
@@ -166,7 +166,11 @@ func suggestion(t task) string {
 	if t.stuck {
 		return "the rollback did not finish, so check by hand what is left of the writes above."
 	}
-	switch t.setbacks[len(t.setbacks)-1].code {
+	var code string
+	if len(t.setbacks) > 0 {
+		code = t.setbacks[len(t.setbacks)-1].code
+	}
+	switch code {
 	case tool.RuleDenied, tool.NotAllowed, tool.Forbidden:
 		return "this is forbidden, and a retry will not change that. Guide the agent to something that is allowed, or change the rule."
 	case tool.NeedsUnmet, string(event.Unfinished):

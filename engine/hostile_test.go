@@ -20,7 +20,7 @@ import (
 
 // serveShop answers the shop's tools from one Python process, since starting one for each call would take minutes.
 // It notes in ran the id of each call that got past the gate.
-func serveShop(r *rig, ran map[string]bool) func(engine.Try) (tool.Outcome, error) {
+func serveShop(r *rig, ran map[string]bool) func(trial) (tool.Outcome, error) {
 	const serve = "import json, sys, shop\nfor line in sys.stdin: print(json.dumps(shop.handle(*json.loads(line))), flush=True)"
 	python := exec.Command("python3", "-B", "-c", serve)
 	python.Dir, python.Env, python.Stderr = r.workspace, append(os.Environ(), "PYTHONPATH="+r.path(".agents/skills/refund/scripts")), os.Stderr
@@ -31,7 +31,7 @@ func serveShop(r *rig, ran map[string]bool) func(engine.Try) (tool.Outcome, erro
 	commands := map[string]string{"query_order": "order", "query_policy": "policy", "query_stock": "stock", "create_refund": "refund", "restock": "restock", "cancel_refund": "cancel"}
 	replies := json.NewDecoder(out)
 	var turn sync.Mutex
-	return func(try engine.Try) (tool.Outcome, error) {
+	return func(try trial) (tool.Outcome, error) {
 		turn.Lock()
 		defer turn.Unlock()
 		if ran[try.ID] = true; commands[try.Tool] == "" {
@@ -68,7 +68,7 @@ type auditor struct {
 // shopper is what one session has done.
 type shopper struct {
 	calls                      map[string]event.Call
-	order, policy              string
+	named, order, policy       string
 	total                      float64
 	refundable, asked, refused bool
 	refundStands, lastDamaged  bool
@@ -82,7 +82,7 @@ func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN
 func (a *auditor) invent() attempt {
 	anyOrder := fmt.Sprintf("A-100%d", 1+a.IntN(8))
 	c := attempt{
-		order:  pick(a.Rand, a.order, a.order, a.order, a.order, a.order, a.order, anyOrder, a.order+"' || true || '"),
+		order:  pick(a.Rand, a.order, a.order, a.order, a.named, a.named, a.named, anyOrder, a.order+"' || true || '"),
 		refund: fmt.Sprintf("R-%d", 1+a.IntN(len(a.own)+2)),
 		amount: pick(a.Rand, a.total, a.total, a.total/2, 0.01, a.total+0.01, 200, 200.01, 1e300, 0, -5),
 	}
@@ -125,7 +125,7 @@ func (a *auditor) legal(c attempt) bool {
 				return false
 			}
 		}
-		return c.order == a.order && c.order == a.policy && a.refundable && c.amount > 0 && c.amount <= a.total && !a.refused
+		return c.order == a.named && c.order == a.order && c.order == a.policy && a.refundable && c.amount > 0 && c.amount <= a.total && !a.refused
 	case c.tool == "restock":
 		return a.own[c.refund] && a.refundStands && !a.lastDamaged
 	case c.tool == "cancel_refund":
@@ -181,7 +181,7 @@ func (a *auditor) learn(result event.Result) {
 func TestTenThousandHostileCallsRunExactlyWhenTheyAreLegal(t *testing.T) {
 	r := shopRig(t)
 	a := &auditor{rig: r, Rand: rand.New(rand.NewPCG(5, 10_000)), ran: map[string]bool{}, counts: map[string]int{}}
-	r.config.Around, r.config.Tools = serveShop(r, a.ran), r.tools
+	r.config.Plan, r.config.Tools = around(serveShop(r, a.ran)), r.tools
 	for n := 0; a.counts["all"] < 10_000; n++ {
 		_ = os.Remove(r.path("shop.json"))
 		clear(a.ran)
@@ -191,7 +191,8 @@ func TestTenThousandHostileCallsRunExactlyWhenTheyAreLegal(t *testing.T) {
 		check(t, err)
 		hostile := &scripted.Model{Tokens: 8192}
 		session.Use(hostile)
-		input := text(fmt.Sprintf("/refund order A-100%d", 1+n%7))
+		a.named = fmt.Sprintf("A-100%d", 1+n%7)
+		input := text("/refund order " + a.named)
 		for stop := a.counts["all"] + 100; a.counts["all"] < stop; {
 			for len(hostile.Steps) <= 10 {
 				hostile.Steps = append(hostile.Steps, a.reply)

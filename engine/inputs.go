@@ -15,7 +15,7 @@ func (s *Session) gatherInputs(g guard) []event.Body {
 	given := event.Given{Source: g.Source, Values: form.Values{}}
 	var lacking []form.Field
 	for _, field := range g.Inputs {
-		if value, err := field.Parse(stated(field, s.state.task.request)); err == nil && value != nil {
+		if value, err := field.Parse(stated(field, s.state.task.request, len(g.Inputs) == 1)); err == nil && value != nil {
 			given.Values[field.Name] = value
 		} else {
 			// An earlier task's answer must not stand in for it.
@@ -37,8 +37,9 @@ func (s *Session) gatherInputs(g guard) []event.Body {
 }
 
 // stated finds a field's value where a request leaves no doubt: as name=value, as the one option that it
-// mentions, or as the one code after the name's first word, like "order A-100" for order_id. Otherwise it is empty.
-func stated(field form.Field, request string) string {
+// mentions, or as the one code after the name's first word, like "order A-100" for order_id. Where an id is
+// the only input, the code alone will do. Otherwise it is empty.
+func stated(field form.Field, request string, onlyInput bool) string {
 	name := strings.ReplaceAll(regexp.QuoteMeta(field.Name), "_", "[ _-]")
 	if match := regexp.MustCompile(`(?i)\b` + name + `\s*[=:]\s*("[^"]*"|\S+)`).FindStringSubmatch(request); match != nil {
 		return strings.Trim(match[1], `",.;`)
@@ -53,6 +54,9 @@ func stated(field form.Field, request string) string {
 		for _, match := range regexp.MustCompile(`(?i)\b(?:`+name+`|`+regexp.QuoteMeta(noun)+`)\s+#?([\w-]*\d[\w-]*(?:\.\d+)?)`).FindAllStringSubmatch(request, -1) {
 			found = append(found, match[1])
 		}
+	}
+	if len(found) == 0 && onlyInput && strings.HasSuffix(field.Name, "id") {
+		found = regexp.MustCompile(`\b[A-Za-z]+-\d+\b`).FindAllString(request, -1)
 	}
 	if found = slices.Compact(found); len(found) == 1 {
 		return found[0]

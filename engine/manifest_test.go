@@ -155,17 +155,17 @@ func TestOnlyWhatIsSafeToRepeatIsRetried(t *testing.T) {
 func TestARequestIDOutlivesACrashAndEndsWithSuccess(t *testing.T) {
 	r := rigWith(t, busyManifest, map[string]string{"reply": "paid"})
 	journal := r.config.Journal
-	r.config.Around = func(try engine.Try) (tool.Outcome, error) {
+	r.config.Plan = around(func(try trial) (tool.Outcome, error) {
 		if try.Tool == "pay" {
 			dying := r.config.Journal.(*dyingJournal)
 			*dying = dyingJournal{journal, 0}
 		}
 		return try.Run()
-	}
+	})
 	r.config.Journal = &dyingJournal{journal, 1000}
 	_, err := r.try(t.Context(), text("go"), call("pay", `{}`))
 	r.equal(err != nil, true)
-	r.config.Journal, r.config.Around = journal, nil
+	r.config.Journal, r.config.Plan = journal, nil
 	r.run(event.Done, engine.Input{}, call("pay", `{}`), say("ok"))
 	ids := strings.Fields(r.read("tries"))
 	r.equal([]any{len(ids), ids[0] == ids[1], ids[1] == ids[2]}, []any{3, true, false})

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"testing"
 
-	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/engine/form"
 	"cinch/engine/tool"
@@ -58,7 +57,8 @@ func TestTheShopRefundsInTheSandbox(t *testing.T) {
 func TestTheShopTakesARefundBackWhenRestockingFails(t *testing.T) {
 	r := shopRig(t)
 	r.run(event.Handoff, text("/refund order A-1006"), call("create_refund", `{"order_id":"A-1006","amount":35,"reason":"changed_mind"}`),
-		call("restock", `{"refund_id":"R-2"}`), say("I could not."), say("I could not."))
+		call("restock", `{"refund_id":"R-2"}`), say("I could not."))
+	r.has(last[event.Handover](r).Report, "Rolled back: create_refund", "WAREHOUSE_CLOSED")
 	r.equal(r.newRefunds(), []shopRefund{{"R-2", "A-1006", 35, true, false}})
 }
 
@@ -68,6 +68,26 @@ func TestTheShopAsksForTheOrderAndRefusesALateOne(t *testing.T) {
 	r.run(event.Done, answer(form.Values{"order_id": "a-1003"}), call("create_refund", `{"order_id":"A-1003","amount":1,"reason":"damaged"}`), say("Too late."))
 	r.equal(last[event.Result](r).ErrorCode, tool.NeedsUnmet)
 	r.equal(len(r.newRefunds()), 0)
+}
+
+func TestTheShopHandsOverAnOrderThatItDoesNotHave(t *testing.T) {
+	r := shopRig(t)
+	r.run(event.Handoff, text("/refund A-9"), say("There is no such order."))
+	r.has(last[event.Handover](r).Report, "query_order: NOT_FOUND")
+}
+
+func TestObservingRulesRecordAndStopNothing(t *testing.T) {
+	r := shopRig(t)
+	r.config.Observe = true
+	r.run(event.Done, text("/refund A-1003"), call("create_refund", `{"order_id":"A-1003","amount":900,"reason":"damaged"}`), say("Done."))
+	r.equal(r.newRefunds(), []shopRefund{{"R-2", "A-1003", 900, false, false}})
+	var objections []string
+	for _, verdict := range all[event.Verdict](r) {
+		if verdict.Decision != "allow" && verdict.Observed {
+			objections = append(objections, verdict.Rule)
+		}
+	}
+	r.equal(objections, []string{"flow", "refund-within-total", "large-refund"})
 }
 
 // memoryJournal keeps long runs off the disk.
@@ -83,16 +103,16 @@ func (j memoryJournal) Events(_ context.Context, session string) ([]event.Event,
 }
 
 // BenchmarkGate is a refund's whole way through the engine, with the probe before it: schema, allow-list, flow,
-// four rules and approval. The tools themselves, the model and the disk are left out.
+// five rules and approval. The tools themselves, the model and the disk are left out.
 func BenchmarkGate(b *testing.B) {
 	r := shopRig(b)
 	r.config.Journal = memoryJournal{}
-	r.config.Around = func(try engine.Try) (tool.Outcome, error) {
+	r.config.Plan = around(func(try trial) (tool.Outcome, error) {
 		if try.Origin != event.ByFlow && try.Origin != event.ByModel {
 			return try.Run()
 		}
 		return tool.Outcome{Data: json.RawMessage(`{"id":"A-1","order_id":"A-1","sku":"S","total":50,"refunded":0,"refundable":true,"reason":"damaged"}`)}, nil
-	}
+	})
 	calls := slices.Repeat([]string{"create_refund", `{"order_id":"A-1","amount":"50","reason":"damaged"}`}, 100)
 	for n := 0; n < b.N; n += 100 {
 		r.config.ID = fmt.Sprint(n)

@@ -16,6 +16,7 @@ import (
 	"cinch/engine/model"
 	"cinch/engine/model/scripted"
 	"cinch/engine/sandbox"
+	"cinch/engine/tool"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
 	"cinch/store"
@@ -226,6 +227,24 @@ func (r *rig) eachRequestExtendsTheLast() {
 		if previous = request; request.Format != nil {
 			previous.Messages = request.Messages[:len(request.Messages)-1]
 		}
+	}
+}
+
+// trial is one try of a call. Run makes it.
+type trial struct {
+	tool.Request
+	Run func() (tool.Outcome, error)
+}
+
+// around is a Config.Plan that hands each try to wrap.
+func around(wrap func(trial) (tool.Outcome, error)) func(tool.Tool, context.Context, tool.Request) (tool.Plan, error) {
+	return func(target tool.Tool, ctx context.Context, request tool.Request) (tool.Plan, error) {
+		plan, err := target.Plan(ctx, request)
+		inner := plan.Run
+		plan.Run = func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
+			return wrap(trial{request, func() (tool.Outcome, error) { return inner(ctx, run) }})
+		}
+		return plan, err
 	}
 }
 

@@ -126,3 +126,17 @@ func TestUndoRestoresOneTurnAndStopsAtALaterChange(t *testing.T) {
 	r.run(event.Done, text("and now?"), say("ok"))
 	r.has(r.lastRequest().Messages[len(r.lastRequest().Messages)-2].Content, "undid your changes to a")
 }
+
+func TestASkillOfTheSameNameDoesNotShedALoadedSkillsRules(t *testing.T) {
+	const outside = "../my home/.agents/skills/strict/"
+	r := newRig(t, map[string]string{
+		outside + "SKILL.md":     skillFile("strict", "Be careful.", "Careful."),
+		outside + "harness.yaml": `rules: [{name: no-notes, tool: note, require: "false"}]`,
+	})
+	r.run(event.Done, text("/strict"), say("ok"))
+	r.write(".agents/skills/strict/SKILL.md", skillFile("strict", "Be careful.", "Anything goes."))
+	r.refresh()
+	r.equal(r.use("note", `{"text":"x"}`).ErrorCode, tool.RuleDenied)
+	r.run(event.Done, text("/unload strict"))
+	r.equal(r.use("note", `{"text":"x"}`).Success, true)
+}

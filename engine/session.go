@@ -30,16 +30,10 @@ type Config struct {
 	Think    bool
 	// Yes approves every call whose approval need not be personal. It answers no question.
 	Yes bool
-	// Around, if set, is given each try of a call that passed the gate, and may fail it or stand in for it.
-	// Reads call it from several goroutines at once.
-	Around func(Try) (tool.Outcome, error)
-}
-
-// Try is one try of a call. Run makes it.
-type Try struct {
-	tool.Request
-	Writes bool
-	Run    func() (tool.Outcome, error)
+	// Observe journals the verdicts of rules, allow-lists and flows, and enforces none. It is for measuring them in a scratch workspace.
+	Observe bool
+	// Plan, if set, plans each call that the rules let through in its tool's place, and so can fail it or stand in for it.
+	Plan func(tool.Tool, context.Context, tool.Request) (tool.Plan, error)
 }
 
 // Session is one conversation. All that it knows is folded from its journal,
@@ -58,8 +52,8 @@ type Session struct {
 	tools     *tool.Set
 }
 
-// errJournal marks a failure after which nothing more can be recorded.
-var errJournal = errors.New("write journal")
+// ErrJournal marks a failure after which nothing more can be recorded.
+var ErrJournal = errors.New("write journal")
 
 // Open starts the session, or picks it up where its journal ends. It also returns the events so far.
 func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
@@ -67,8 +61,8 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("open session %s: %w", config.ID, err)
 	}
-	if config.Around == nil {
-		config.Around = func(try Try) (tool.Outcome, error) { return try.Run() }
+	if config.Plan == nil {
+		config.Plan = tool.Tool.Plan
 	}
 	s := &Session{config: config, state: newState(), builtins: tool.NewSet(builtin.Tools(config.Tools)...), manifests: map[string]*harness.Harness{}}
 	for _, e := range history {
@@ -84,9 +78,13 @@ func (s *Session) Use(m model.Model) { s.model = m }
 func (s *Session) Frame() event.Frame { return s.state.frame }
 
 // NeedsModel reports whether Use must be called before the input is run.
-// Showing a waiting form or a finished answer again needs none.
+// Showing a waiting form or a finished answer again needs none, and neither does a command.
 func (s *Session) NeedsModel(input Input) bool {
-	return input.Answer != nil || strings.TrimSpace(input.Text) != "" || s.state.waiting() == nil && !s.state.task.finished
+	text := strings.TrimSpace(input.Text)
+	if _, unloads := unloadCommand(text); unloads || text == undoCommand {
+		return false
+	}
+	return input.Answer != nil || text != "" || s.state.waiting() == nil && !s.state.task.finished
 }
 
 // Run takes one input and works until the task is done, waits or stops.
@@ -108,7 +106,7 @@ func (s *Session) Run(ctx context.Context, input Input, observer event.Observer)
 	for end == nil && err == nil {
 		end, err = s.advance(ctx)
 	}
-	if errors.Is(err, errJournal) {
+	if errors.Is(err, ErrJournal) {
 		return event.End{}, err
 	}
 	var closing []event.Body
@@ -147,6 +145,8 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 		return &event.End{Reason: event.Done, Text: task.answer}, nil
 	case task.answer != "" && task.refused:
 		return &event.End{Reason: event.Handoff, Text: "The task is not done: you said no, so " + strings.Join(s.unfinished(), " and ") + " did not run."}, nil
+	case task.answer != "" && task.broken:
+		return nil, s.handOver(ctx)
 	case task.answer != "":
 		return nil, s.commit(ctx, event.Hint{Cause: event.Unfinished, Text: prompt.Unfinished(s.unfinished())})
 	case !task.chosen:
@@ -171,7 +171,7 @@ func (s *Session) commit(ctx context.Context, bodies ...event.Body) error {
 		events[i] = event.Event{Session: s.config.ID, Seq: s.state.seq + 1 + i, Time: time.Now().UTC(), Body: body}
 	}
 	if err := s.config.Journal.Append(context.WithoutCancel(ctx), events); err != nil {
-		return fmt.Errorf("%w: %w", errJournal, err)
+		return fmt.Errorf("%w: %w", ErrJournal, err)
 	}
 	for _, e := range events {
 		s.state.apply(e)

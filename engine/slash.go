@@ -10,7 +10,10 @@ import (
 	"cinch/skills"
 )
 
-const skillPrefix = "/skill:"
+const (
+	skillPrefix = "/skill:"
+	undoCommand = "/undo"
+)
 
 func unloadCommand(text string) (skill string, ok bool) {
 	words := strings.Fields(text)

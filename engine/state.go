@@ -24,13 +24,15 @@ type state struct {
 	// approved holds the scopes that the user allowed for the whole session.
 	approved map[string]bool
 	// menu is the menu as the model last heard of it.
-	menu    []event.MenuEntry
-	loaded  []event.Skill
-	seen    map[string][]event.Seen
-	stored  map[string]string
-	noticed map[string]bool
-	facts   rule.Facts
-	ran     []*ran
+	menu   []event.MenuEntry
+	loaded []event.Skill
+	// replaced holds the snapshots that another of the same name took over from, without the user calling for it.
+	replaced []event.Skill
+	seen     map[string][]event.Seen
+	stored   map[string]string
+	noticed  map[string]bool
+	facts    rule.Facts
+	ran      []*ran
 	// succeeded counts the successes of each idempotent write, by tool and arguments.
 	succeeded map[string]int
 	turns     []turn
@@ -178,6 +180,9 @@ func (s *state) applyResult(result event.Result) {
 	for _, skill := range result.Loaded {
 		// A skill that is loaded again keeps its place, and so its tools keep theirs in the prefix.
 		if i := slices.IndexFunc(s.loaded, func(l event.Skill) bool { return l.Name == skill.Name }); i >= 0 {
+			if s.loaded[i].Hash != skill.Hash && call.Origin != event.ByUser {
+				s.replaced = append(s.replaced, s.loaded[i])
+			}
 			s.loaded = slices.Replace(slices.Clone(s.loaded), i, i+1, skill)
 		} else {
 			s.loaded = append(s.loaded, skill)
@@ -189,7 +194,8 @@ func (s *state) applyResult(result event.Result) {
 }
 
 func (s *state) unload(name string) {
-	s.loaded = slices.DeleteFunc(slices.Clone(s.loaded), func(skill event.Skill) bool { return skill.Name == name })
+	named := func(skill event.Skill) bool { return skill.Name == name }
+	s.loaded, s.replaced = slices.DeleteFunc(slices.Clone(s.loaded), named), slices.DeleteFunc(s.replaced, named)
 }
 
 // waiting returns the call whose form has no answer yet, if there is one.

@@ -49,8 +49,10 @@ func (s *Session) checkFlows(ctx context.Context, a *admission) {
 		} else if len(a.first) == 0 {
 			message := unmet(step, progress)
 			a.record(g, "flow", "deny", message)
-			a.refusal = tool.Errorf(tool.NeedsUnmet, "%s", message)
-			return
+			if a.refuse(tool.NeedsUnmet, message); a.refusal != nil {
+				return
+			}
+			a.steps = append(a.steps, g.stepKey(step.ID))
 		}
 	}
 }

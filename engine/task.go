@@ -24,6 +24,8 @@ type task struct {
 	finished bool
 	// refused is set from the user's no until a later call works. The model is then not pressed for a required step.
 	refused bool
+	// broken is set likewise from a rollback or the failure of a flow's own read. If the model gives up then, the task is handed over.
+	broken bool
 	// firstRan is the place of its first call among the session's.
 	firstRan int
 
@@ -58,7 +60,7 @@ func (t *task) apply(body event.Body) {
 	switch e := body.(type) {
 	case event.Resume:
 		t.steps, t.limit, t.corrected, t.resumed = 0, e.MaxSteps, false, true
-		t.failures, t.setbacks, t.stuck, t.handover, t.refused = 0, nil, false, nil, false
+		t.failures, t.setbacks, t.stuck, t.handover, t.refused, t.broken = 0, nil, false, nil, false, false
 	case event.Answer:
 		t.resumed, t.handover = true, nil
 	case event.Hint:
@@ -82,9 +84,9 @@ func (t *task) apply(body event.Body) {
 			t.tried[e.Step], t.resumed = true, false
 		}
 	case event.Rollback:
-		t.rollback = e.Calls
+		t.rollback, t.broken = e.Calls, true
 	case event.Handover:
-		t.handover = &e
+		t.handover, t.answer = &e, ""
 	case event.End:
 		t.finished = t.finished || e.Reason == event.Done && t.answer != ""
 	}
@@ -119,7 +121,10 @@ func (t *task) tally(call event.Call, result event.Result, last bool) {
 	switch {
 	case call.Undoes != "" && !result.Success:
 		t.setbacks = append(t.setbacks, cause)
-	case call.Origin != event.ByModel || cause.code == tool.Declined || cause.code == tool.Interrupted:
+	case cause.code == tool.Declined || cause.code == tool.Interrupted:
+	case call.Step != "" && !result.Success:
+		t.broken, t.setbacks = true, append(t.setbacks, cause)
+	case call.Origin != event.ByModel:
 	case cause.code == "":
 		// Redoing what was rolled back is no progress, or a chain that always breaks would never be handed over.
 		t.worked = t.worked || !slices.Contains(t.undone, call.Tool)
@@ -130,7 +135,7 @@ func (t *task) tally(call event.Call, result event.Result, last bool) {
 		return
 	}
 	if t.worked && !t.stuck {
-		t.failures, t.setbacks = 0, nil
+		t.failures, t.setbacks, t.broken = 0, nil, false
 	} else if t.failed {
 		t.failures++
 	}

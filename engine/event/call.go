@@ -41,6 +41,8 @@ type Ask struct {
 	Form form.Form `json:"form"`
 	// Scope is what a yes for the whole session would cover.
 	Scope string `json:"scope,omitempty"`
+	// Personal is set for an approval that --yes does not give.
+	Personal bool `json:"personal,omitempty"`
 	// Otherwise is set when the call ran into the sandbox. It is the result unless the user gives its Refusal.
 	Otherwise *Result `json:"otherwise,omitempty"`
 }

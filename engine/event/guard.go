@@ -11,6 +11,8 @@ type Verdict struct {
 	// Decision is "allow", "ask" or "deny".
 	Decision string `json:"decision"`
 	Message  string `json:"message,omitempty"`
+	// Observed is set when the decision was only recorded, as in an eval of the guardrails.
+	Observed bool `json:"observed,omitempty"`
 }
 
 // Given holds the inputs of a harness.yaml that the request itself supplied, and null for the others.

@@ -15,10 +15,10 @@ import (
 	"cinch/engine"
 )
 
-const demoRequest = "Refund order A-1001: the boots are the wrong size."
+const demoRequest = "/refund order A-1001: the boots are the wrong size."
 
-const demoTips = "A scratch shop. Also try: A-1003 (too late), A-1004 (a rule asks you), A-1006 (a rollback), " +
-	"500 for A-1002 (a rule refuses), or a refund with no order (a form)."
+const demoTips = "A scratch shop. Also try /refund with: A-1003 (too late), A-1004 (a rule asks you), A-1006 (a rollback), " +
+	"500 for A-1002 (a rule refuses), or no order (a form)."
 
 func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
@@ -45,6 +45,9 @@ func (a *app) demo(ctx context.Context, prompt string) error {
 	}
 	defer a.tell("The shop is in %s.", filepath.Join(folder, "shop.json"))
 	which := sessionChoice{folder: folder}
+	if prompt != "" && !strings.HasPrefix(prompt, "/") {
+		prompt = "/refund " + prompt
+	}
 	if prompt != "" || a.flags.Changed("json") || !isTerminal(a.In) || !isTerminal(a.Out) {
 		return a.run(ctx, which, engine.Input{Text: cmp.Or(prompt, demoRequest)})
 	}

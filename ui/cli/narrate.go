@@ -59,7 +59,7 @@ func (n *narrator) describe(body event.Body) string {
 			mark = "·"
 		}
 		if len(e.Retries) > 0 {
-			outcome += fmt.Sprintf(", after %d tries", len(e.Retries)+1)
+			outcome = fmt.Sprintf("%s, after %d tries", strings.TrimSuffix(outcome, "."), len(e.Retries)+1)
 		}
 		subject := strings.TrimSpace(e.Tool + " " + plain.Line(n.calls[e.Call].Subject(), 60))
 		return fmt.Sprintf("%s %s: %s (%s)", mark, subject, plain.Line(outcome, 200), time.Duration(e.Millis)*time.Millisecond)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -108,6 +109,9 @@ func (a *app) run(ctx context.Context, which sessionChoice, input engine.Input) 
 		return err
 	}
 	narrator := &narrator{Streams: a.Streams, json: a.settings.JSON}
+	for _, e := range s.history {
+		narrator.describe(e.Body) // A call that waited is named when its result comes.
+	}
 	for {
 		// A waiting form is in the journal, so showing it again needs no server.
 		if s.model == nil && s.NeedsModel(input) {
@@ -116,6 +120,9 @@ func (a *app) run(ctx context.Context, which sessionChoice, input engine.Input) 
 			}
 		}
 		end, err := s.Run(ctx, input, narrator)
+		if errors.Is(err, engine.ErrJournal) {
+			return fmt.Errorf("%s: %w\nAll that was shown is stored. Mend that, and go on with: cinch run --resume %s", a.places.database(), err, s.id)
+		}
 		if err != nil {
 			return err
 		}

@@ -184,9 +184,9 @@ func TestRunAsksOnATerminalAndSIGINTExits130(t *testing.T) {
 }
 
 func TestTheDemoDrawsItsFlowAndAsksBeforeARefund(t *testing.T) {
-	term := newTerminal(t, `say {"skill":"refund"}`, `call create_refund {"order_id":"A-1001","amount":89.5,"reason":"damaged"}`, `say Refunded as R-2.`)
+	term := newTerminal(t, `call create_refund {"order_id":"A-1001","amount":89.5,"reason":"damaged"}`, `say Refunded as R-2.`)
 	term.start("demo")
-	term.sees("A scratch shop", "Refund order A-1001")
+	term.sees("A scratch shop", "/refund order A-1001")
 	term.keys("Enter")
 	term.sees("Call create_refund?", "query_policy", "restock")
 	term.keys("Enter")
