@@ -201,3 +201,12 @@ func BenchmarkStep(b *testing.B) {
 	b.ResetTimer()
 	r.run(event.StepLimit, text("go"), steps...)
 }
+
+func TestAReplyThatMakesUpAFileIsCorrectedOnce(t *testing.T) {
+	const madeUp = "Here it is.\n<file path=\"a.csv\">\n1,2"
+	r := newRig(t, nil)
+	r.run(event.Done, text("go"), say(madeUp), say("Two rows."))
+	r.has(r.newest(), "Do not write out a file")
+	r.lacks(fmt.Sprint(r.lastRequest().Messages), "1,2")
+	r.equal(r.run(event.Done, text("again"), say(madeUp), say(madeUp)).Text, madeUp)
+}

@@ -42,6 +42,9 @@ func (s *Session) step(ctx context.Context) error {
 	case answer.Cut:
 		return s.correct(ctx, reply, event.Hint{Cause: event.CutReply, Text: prompt.CutReply(request.MaxTokens)},
 			fmt.Errorf("the model's reply was cut off twice, at %d tokens or at the end of the window; ask for less at a time, or raise --context", request.MaxTokens))
+	case len(answer.Calls) == 0 && s.invents(answer.Text):
+		reply.Botched = true
+		return s.commit(ctx, reply, event.Hint{Cause: event.InventedResult, Text: prompt.InventedResult()})
 	case len(answer.Calls) == 0 && rescue.Calls(answer.Text, request.Tools).Botched:
 		reply.Botched = true
 		return s.correct(ctx, reply, event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()},
@@ -65,12 +68,13 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer mod
 	var text strings.Builder
 	answer, err = s.model.Chat(streaming, request, func(delta model.Delta) {
 		s.stream(delta)
-		if text.WriteString(delta.Text); strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats {
+		text.WriteString(delta.Text)
+		if strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats || strings.Contains(delta.Text, ">") && s.invents(text.String()) {
 			stop()
 		}
 	})
 	written := rescue.Calls(answer.Text, request.Tools)
-	if written.Repeats && ctx.Err() == nil {
+	if (written.Repeats || s.invents(answer.Text)) && ctx.Err() == nil {
 		answer.Cut, err = false, nil
 	}
 	if rescued = err == nil && !answer.Cut && len(answer.Calls) == 0 && len(written.Calls) > 0; rescued {
@@ -78,6 +82,9 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer mod
 	}
 	return answer, rescued, err
 }
+
+// invents reports a reply that makes up a file or a result. After a correction it is let be, since the user may have asked for such text.
+func (s *Session) invents(text string) bool { return !s.state.task.corrected && rescue.Invents(text) }
 
 func (s *Session) stream(delta model.Delta) {
 	if delta.Thinking != "" {

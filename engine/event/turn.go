@@ -56,13 +56,14 @@ type Hint struct {
 type Cause string
 
 const (
-	EmptyReply    Cause = "empty_reply"
-	BotchedCall   Cause = "botched_call"
-	CutReply      Cause = "cut_reply"
-	SkillsChanged Cause = "skills_changed"
-	Progress      Cause = "progress"
-	Unfinished    Cause = "unfinished"
-	Guidance      Cause = "guidance"
+	EmptyReply     Cause = "empty_reply"
+	BotchedCall    Cause = "botched_call"
+	InventedResult Cause = "invented_result"
+	CutReply       Cause = "cut_reply"
+	SkillsChanged  Cause = "skills_changed"
+	Progress       Cause = "progress"
+	Unfinished     Cause = "unfinished"
+	Guidance       Cause = "guidance"
 )
 
 // Choice is the outcome of a task's skill selection step.

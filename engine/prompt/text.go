@@ -39,6 +39,9 @@ func EmptyReply() string { return render("empty_reply", nil) }
 // BotchedCall corrects a reply that tried to call a tool in text.
 func BotchedCall() string { return render("botched_call", nil) }
 
+// InventedResult corrects a reply that began to make up a file or a tool's result.
+func InventedResult() string { return render("invented_result", nil) }
+
 // CutReply corrects a reply that ran into the output cap.
 func CutReply(limit int) string { return render("cut_reply", limit) }
 

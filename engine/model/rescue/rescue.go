@@ -24,7 +24,8 @@ type Written struct {
 }
 
 var (
-	tagLine = regexp.MustCompile(`(?m)^<(?:tool_call|tools)>`)
+	tagLine    = regexp.MustCompile(`(?m)^<(?:tool_call|tools)>`)
+	contextTag = regexp.MustCompile(`(?m)^<(?:file path="[^"]*"|tool_response|workspace_files)>`)
 	// wrapping is what models put around and between calls.
 	wrapping = regexp.MustCompile("^(?:\\s|;|</?(?:tool_call|tools)>|```(?:json)?)*")
 )
@@ -50,6 +51,13 @@ func Calls(reply string, offered []event.ToolSpec) Written {
 		}
 		written.Calls, rest = append(written.Calls, call), rest[length:]
 	}
+}
+
+// Invents reports whether a reply opens one of the tags in which the model is shown files and
+// results. What follows would be made up, and a small model goes on with it up to the output cap.
+func Invents(reply string) bool {
+	tag := contextTag.FindStringIndex(reply)
+	return tag != nil && strings.Count(reply[:tag[0]], "```")%2 == 0
 }
 
 // decode returns no call unless text starts with a whole one.

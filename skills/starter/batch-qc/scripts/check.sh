@@ -22,7 +22,7 @@ for file do
 		awk -f "$here/table.awk" -f "$here/values.awk" -f "$here/findings.awk"
 	case $? in
 	0) ;;
-	10) next='Now call ask_user with arguments {"question": "What should the report cover?", "options": ["List every finding, then give a verdict", "List only the errors, then give a verdict"]}' ;;
+	10) next='Now call ask_user with arguments {"question": "Which findings should I list?", "options": ["The errors and the suspicious values, with their lines", "Only the errors, with their lines"]}' ;;
 	*) exit 1 ;;
 	esac
 done

@@ -1,0 +1,145 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"time"
+
+	"cinch/engine"
+	"cinch/engine/model"
+)
+
+// maxForms ends a run in which the same form keeps coming back.
+const maxForms = 100
+
+func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int) (run Run, err error) {
+	workspace, err := os.MkdirTemp("", "cinch-eval-")
+	if err != nil {
+		return run, err
+	}
+	defer os.RemoveAll(workspace)
+	scene := Scene{Skills: c.Skills, Withhold: variant == WithoutSkill}
+	if scene.Workspace, err = filepath.EvalSymlinks(workspace); err != nil {
+		return run, err
+	}
+	if err := c.Files.write(workspace); err != nil {
+		return run, err
+	}
+	if c.Setup != "" {
+		if err := b.command(ctx, scene.Workspace, []string{"sh", "-ec", c.Setup}, ""); err != nil {
+			return run, fmt.Errorf("its setup failed: %w", err)
+		}
+	}
+	stage, release, err := b.Stage(ctx, scene)
+	if err != nil {
+		return run, err
+	}
+	defer func() { err = errors.Join(err, release()) }()
+	run = Run{Case: string(c.ID), Variant: variant, Number: number, Hashes: stage.Hashes}
+	kept := b.recordOf(c, run)
+	if b.Resume && kept.load(&run) {
+		return run, nil
+	}
+	t, err := b.play(ctx, c, stage, &run)
+	if err == nil {
+		err = b.assess(ctx, c, t, scene.Workspace, &run)
+	}
+	if err := errors.Join(err, ctx.Err()); err != nil {
+		return run, err
+	}
+	return run, kept.save(&run, t)
+}
+
+// play takes the case's request and its followups through the engine.
+func (b Bench) play(ctx context.Context, c Case, stage Stage, run *Run) (*trace, error) {
+	t, faults, user := traceOf(nil), &saboteur{faults: c.Faults, fired: map[int]times{}}, &respondent{answers: c.Answers, installs: b.Installs}
+	stage.Journal, stage.Plan, stage.Observe, stage.Yes = t, faults.plan, run.Variant == Observing, false
+	session, _, err := engine.Open(ctx, stage.Config)
+	if err != nil {
+		return nil, err
+	}
+	server := &watched{Model: b.Model}
+	if b.Model == nil {
+		server.Model = &player{c.Script, b.Settings.Context}
+	}
+	session.Use(server)
+	requests := append([]string{c.Request}, c.Followups...)
+	if run.Variant == WithSkill {
+		requests[0] = "/skill:" + stage.Tested + " " + c.Request
+	}
+	began := time.Now()
+	for _, request := range requests {
+		if err := converse(ctx, session, t, engine.Input{Text: request}, user); err != nil || server.failure != nil {
+			return nil, errors.Join(err, server.failure)
+		}
+	}
+	run.Seconds, run.Steps, run.Tokens, run.Tools = time.Since(began).Round(time.Millisecond).Seconds(), t.steps, t.tokens, t.toolsRun()
+	run.Hashes = maps.Clone(run.Hashes)
+	for _, skill := range t.skills {
+		run.Hashes[skill.Name] = skill.Hash
+	}
+	for _, question := range user.unanswered {
+		run.Remarks = append(run.Remarks, "no answer fits, so this was declined: "+question)
+	}
+	for _, tool := range faults.idle() {
+		run.Remarks = append(run.Remarks, "the fault of "+tool+" never fired")
+	}
+	return t, nil
+}
+
+// converse gives the session one request, and answers its forms until it ends.
+func converse(ctx context.Context, session *engine.Session, t *trace, input engine.Input, user *respondent) error {
+	for range maxForms {
+		end, err := session.Run(ctx, input, t)
+		if err != nil || end.Form == nil {
+			return err
+		}
+		if input = (engine.Input{Answer: user.respond(t)}); input.Answer == nil {
+			break
+		}
+	}
+	return nil
+}
+
+func (b Bench) assess(ctx context.Context, c Case, t *trace, workspace string, run *Run) error {
+	contents, err := readWorkspace(workspace)
+	if err != nil {
+		run.Remarks = append(run.Remarks, "the checks do not see all files: "+err.Error())
+	}
+	var endState marks
+	if c.Judged() {
+		if run.Judgements, err = judge(ctx, b.Judge, c, t, contents); err != nil {
+			return err
+		}
+		c.Scoring = &Scores{EndState: 1}
+	} else if failure := endFailure(c, t.end); failure != "" {
+		endState.add(failure)
+	}
+	for _, judgement := range run.Judgements {
+		endState.add(judgement.failure())
+	}
+	variables := t.variables(t.calls, contents)
+	for _, check := range c.Checks {
+		endState.add(check.failure(ctx, b, workspace, variables))
+	}
+	run.score(c, t, endState)
+	return nil
+}
+
+// watched tells a server that fails from a model that does, since only the second is a result.
+type watched struct {
+	model.Model
+	failure error
+}
+
+func (w *watched) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
+	reply, err := w.Model.Chat(ctx, request, stream)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, model.ErrOverflow) && !errors.Is(err, errScriptEnded) {
+		w.failure = err
+	}
+	return reply, err
+}
