@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/ui/internal/replay"
+)
+
+// readRecording returns the events, at least one, of a stored session, an exported file, or "-" for standard input.
+// A file wins over a session of the same name, and needs no database.
+func (a *app) readRecording(ctx context.Context, idOrFile string) ([]event.Event, error) {
+	source, name := a.In, "standard input"
+	if idOrFile != "-" {
+		// No id has a dot or a slash, so a mistyped path is reported as one.
+		if info, err := os.Stat(idOrFile); (err != nil || info.IsDir()) && !strings.ContainsAny(idOrFile, `./\`) {
+			if err := a.openDatabase(ctx); err != nil {
+				return nil, err
+			}
+			_, events, err := a.readSession(ctx, idOrFile)
+			return events, err
+		}
+		file, err := os.Open(idOrFile)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source, name = file, idOrFile
+	}
+	events, err := replay.Read(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return events, nil
+}
