@@ -13,22 +13,39 @@ import (
 // readRecording returns the events, at least one, of a stored session, an exported file, or "-" for standard input.
 // A file wins over a session of the same name, and needs no database.
 func (a *app) readRecording(ctx context.Context, idOrFile string) ([]event.Event, error) {
-	source, name := a.In, "standard input"
-	if idOrFile != "-" {
-		// No id has a dot or a slash, so a mistyped path is reported as one.
-		if info, err := os.Stat(idOrFile); (err != nil || info.IsDir()) && !strings.ContainsAny(idOrFile, `./\`) {
-			if err := a.openDatabase(ctx); err != nil {
-				return nil, err
-			}
-			_, events, err := a.readSession(ctx, idOrFile)
-			return events, err
+	// No id has a dot or a slash, so a mistyped path is reported as one.
+	if info, err := os.Stat(idOrFile); (err != nil || info.IsDir()) && idOrFile != "-" && !strings.ContainsAny(idOrFile, `./\`) {
+		if err := a.openDatabase(ctx); err != nil {
+			return nil, err
 		}
-		file, err := os.Open(idOrFile)
+		_, events, err := a.readSession(ctx, idOrFile)
+		return events, err
+	}
+	// A pipe may never close, and must not outlast an interrupt.
+	var events []event.Event
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		events, err = a.readExport(idOrFile)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		return events, err
+	}
+}
+
+func (a *app) readExport(path string) ([]event.Event, error) {
+	source, name := a.In, "standard input"
+	if path != "-" {
+		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		source, name = file, idOrFile
+		source, name = file, path
 	}
 	events, err := replay.Read(source)
 	if err != nil {

@@ -16,7 +16,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	return group("sessions", "List, show, export and remove sessions",
 		a.leaf("list", "List sessions, the latest first", cobra.NoArgs, a.listSessions),
 		a.leaf("show ID", "Print a session as a transcript", cobra.ExactArgs(1), a.showSession),
-		a.leaf("export ID", "Print a session's events, one JSON object a line", cobra.ExactArgs(1), a.exportSession),
+		a.exportCommand(),
 		a.leaf("rm ID...", "Delete sessions", cobra.MinimumNArgs(1), a.removeSessions),
 	)
 }
@@ -49,12 +49,12 @@ func (a *app) readSession(ctx context.Context, id string) (store.Session, []even
 }
 
 func (a *app) showSession(ctx context.Context, args []string) error {
-	if a.settings.JSON {
-		return a.exportSession(ctx, args)
-	}
 	found, events, err := a.readSession(ctx, args[0])
 	if err != nil {
 		return err
+	}
+	if a.settings.JSON {
+		return writeJSONLines(a.Out, events)
 	}
 	a.say("Session %s in %s", found.ID, found.Workspace)
 	var narrator narrator
@@ -77,16 +77,6 @@ func (a *app) showSession(ctx context.Context, args []string) error {
 		}
 	}
 	return nil
-}
-
-func (a *app) exportSession(ctx context.Context, args []string) error {
-	_, events, err := a.readSession(ctx, args[0])
-	for _, e := range events {
-		if err := a.sayJSON(e); err != nil {
-			return err
-		}
-	}
-	return err
 }
 
 func (a *app) removeSessions(ctx context.Context, ids []string) error {

@@ -85,6 +85,15 @@ func (b Board) Strip(width int) []string {
 	return strip
 }
 
+// StateLines is the content of the State panel alone.
+func (b Board) StateLines(width, height int) []string { return state{b}.lines(width, height) }
+
+// StateBox is the State panel alone, as tall as it needs to be and at most height.
+func (b Board) StateBox(width, height int) []string {
+	p := state{b}
+	return b.box(p, b.Strong.Render(p.title()), width, len(p.lines(width-theme.BoxFrame, height-2)))
+}
+
 func (b Board) box(p panel, title string, width, rows int) []string {
 	note := p.note()
 	if note != "" {

@@ -2,6 +2,7 @@
 package theme
 
 import (
+	"math"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -64,7 +65,8 @@ func (t *Theme) Meter(ink lipgloss.Style, part, whole, width int) string {
 	width = max(width, 0)
 	filled := 0
 	if whole > 0 {
-		filled = min(width, (max(part, 0)*width+whole-1)/whole)
+		// In floats, since a replayed file can hold numbers whose product overflows.
+		filled = min(width, int(math.Ceil(float64(min(max(part, 0), whole))*float64(width)/float64(whole))))
 	}
 	return ink.Render(strings.Repeat("━", filled)) + t.Line.Render(strings.Repeat("─", width-filled))
 }
