@@ -21,7 +21,8 @@ type Change struct {
 // changes remembers the parts of the state that events give whole, so that only the difference is told.
 type changes struct {
 	frame event.Frame
-	flow  []event.FlowStep
+	// flow is the flow now, and told as it was at the end of the last step.
+	flow, told []event.FlowStep
 }
 
 func (c *changes) madeBy(body event.Body, calls map[string]*Call) []Change {
@@ -29,12 +30,9 @@ func (c *changes) madeBy(body event.Body, calls map[string]*Call) []Change {
 	case event.Frame:
 		return c.reframe(e)
 	case event.User:
-		if c.flow != nil {
-			c.flow = nil
-			return []Change{{"flow", "left behind with the last task"}}
-		}
+		c.flow, c.told = nil, nil
 	case event.Flow:
-		return c.advance(e.Steps)
+		c.flow = e.Steps
 	case event.Given:
 		return []Change{{"input", "from the request: " + spell(e.Values)}}
 	case event.Ask:
@@ -79,15 +77,16 @@ func lacking(specs, others []event.ToolSpec) string {
 	return strings.Join(names, ", ")
 }
 
-func (c *changes) advance(steps []event.FlowStep) []Change {
+// ofFlow tells where a whole step has left the flow, without the stages in between.
+func (c *changes) ofFlow() []Change {
 	var moves []string
-	for i, step := range steps {
+	for i, step := range c.flow {
 		// Two flows can use the same id, so steps are matched by place as well.
-		if i >= len(c.flow) || c.flow[i].ID != step.ID || c.flow[i].Status != step.Status {
+		if i >= len(c.told) || c.told[i].ID != step.ID || c.told[i].Status != step.Status {
 			moves = append(moves, step.ID+" "+string(step.Status))
 		}
 	}
-	if c.flow = steps; len(moves) == 0 {
+	if c.told = c.flow; len(moves) == 0 {
 		return nil
 	}
 	return []Change{{"flow", strings.Join(moves, ", ")}}

@@ -13,6 +13,9 @@ import (
 // Sections tell what happened in the step, in order, and end with what it changed. The request has its own.
 func (s *Step) Sections() []Section {
 	var sections []Section
+	if s.Kind == kindCommand {
+		sections = append(sections, section(s.headline()))
+	}
 	untold := slices.Clone(s.Calls)
 	var stop *event.End
 	for _, e := range s.Events {

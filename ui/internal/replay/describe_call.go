@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (c *Call) verdicts() []Part {
 	var allowing []string
 	var others []Part
 	for i, verdict := range c.Verdicts {
-		part := Part{Label: "asked", Text: fmt.Sprintf("%s (%s)%s", verdict.Rule, verdict.Source, when(verdict.Message != "", ": "+verdict.Message)), Tone: Warn}
+		part := Part{Label: "asked", Text: verdict.Rule + when(verdict.Message != "", ": "+verdict.Message) + when(verdict.Source != "", "\nin "+verdict.Source), Tone: Warn}
 		switch {
 		case slices.Contains(c.Verdicts[:i], verdict):
 		case verdict.Decision == "allow":

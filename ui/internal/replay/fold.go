@@ -24,6 +24,7 @@ func Steps(events []event.Event) []*Step {
 	f := fold{calls: map[string]*Call{}}
 	for i, e := range events {
 		if kind := f.opens(e.Body, events[i+1:]); kind != "" {
+			f.closeStep()
 			f.steps = append(f.steps, &Step{
 				Version: stepVersion, Session: e.Session, Number: len(f.steps) + 1, Kind: kind, Time: e.Time, FirstSeq: e.Seq,
 				Request: f.requests.sentFor(kind, e.Body), Calls: []*Call{}, Changes: []Change{},
@@ -36,7 +37,15 @@ func Steps(events []event.Event) []*Step {
 		f.requests.apply(e.Body)
 		f.previous = e.Body
 	}
+	f.closeStep()
 	return f.steps
+}
+
+func (f *fold) closeStep() {
+	if len(f.steps) > 0 {
+		step := f.steps[len(f.steps)-1]
+		step.Changes = append(step.Changes, f.changes.ofFlow()...)
+	}
 }
 
 // opens gives the kind of the step that an event starts, or nothing if it goes on with the last.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -60,11 +61,8 @@ func decode(decoder *json.Decoder) (e event.Event, err error) {
 	case !utf8.Valid(raw):
 		return e, errors.New("this is not UTF-8; save the file as UTF-8, or export the session again")
 	}
-	var head struct {
-		Session, Type string
-		Version       int
-	}
-	if json.Unmarshal(raw, &head) != nil || head.Version <= event.Version && (head.Session == "" || head.Type == "") {
+	var head struct{ Session, Type string }
+	if json.Unmarshal(raw, &head) != nil || head.Session == "" || head.Type == "" {
 		return e, errors.New("this is not an event of a cinch session; " + howToExport)
 	}
 	// Arguments are quoted in requests byte for byte, so a formatter's spelling goes back to the journal's.
@@ -75,6 +73,8 @@ func decode(decoder *json.Decoder) (e event.Event, err error) {
 	err = e.UnmarshalJSON(stored)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("the field %q cannot hold this %s", wrong.Field, wrong.Value)
+	} else if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		err = fmt.Errorf("the time %q is not in RFC 3339 form, as in 2026-01-31T12:00:00Z", wrong.Value)
 	}
 	return e, err
 }
