@@ -15,10 +15,15 @@ func (r *Request) Summary() Heading {
 }
 
 // Sections are the whole request: the system message, the tools, and then the other messages.
-func (r *Request) Sections() []Section {
+func (r *Request) Sections() []Section { return r.sectionsFrom(0) }
+
+func (r *Request) sectionsFrom(firstMessage int) []Section {
 	var sections []Section
 	for i := range r.Messages {
-		if sections = append(sections, r.message(i)); i == 0 && len(r.Tools) > 0 {
+		if i >= firstMessage {
+			sections = append(sections, r.message(i))
+		}
+		if i == 0 && len(r.Tools) > 0 {
 			sections = append(sections, r.tools())
 		}
 	}
@@ -31,7 +36,7 @@ func (r *Request) Sections() []Section {
 // News is Sections without what the request before had.
 func (r *Request) News() []Section {
 	var news []Section
-	for _, s := range r.Sections() {
+	for _, s := range r.sectionsFrom(r.KeptMessages) {
 		if s.Parts = slices.DeleteFunc(s.Parts, func(p Part) bool { return !p.New }); len(s.Parts) > 0 {
 			news = append(news, s)
 		}

@@ -108,7 +108,7 @@ func (p pen) request(request *replay.Request) (lines []string, start int) {
 					start = max(len(lines)-leadIn, 0)
 				}
 			}
-			lines = append(lines, text.Hang(gutter, gutter, text.Paint(ink, text.Fill(part.Text, p.width-2)))...)
+			lines = append(lines, text.Hang(gutter, gutter, text.Paint(ink, text.Verbatim(part.Text, p.width-2)))...)
 		}
 	}
 	return lines, start

@@ -1,5 +1,5 @@
 // Package text measures, wraps and pads lines by display width.
-// Wrap, Fill and Verbatim take untrusted text; the rest take lines that are ready for the screen.
+// Wrap and Verbatim take untrusted text; the rest take lines that are ready for the screen.
 package text
 
 import (
@@ -24,11 +24,6 @@ func Wrap(s string, width int) []string {
 // Verbatim breaks code at the edge, and keeps every space.
 func Verbatim(s string, width int) []string {
 	return strings.Split(ansi.Hardwrap(strings.TrimSuffix(Safe(s), "\n"), max(width, 1), true), "\n")
-}
-
-// Fill breaks between words like Wrap, but keeps indents and blank lines.
-func Fill(s string, width int) []string {
-	return strings.Split(ansi.Wrap(strings.TrimSuffix(Safe(s), "\n"), max(width, 1), ""), "\n")
 }
 
 // Width counts the cells of a line.
