@@ -92,7 +92,7 @@ func describeReply(reply event.Reply) Section {
 		when(usage.PromptTokens+usage.OutputTokens > 0, fmt.Sprintf("%d tokens in, %d out", usage.PromptTokens, usage.OutputTokens)),
 		took(usage.PrefillMillis+usage.OutputMillis),
 		when(reply.Cut, "cut off at the output limit"), when(reply.Partial, "broke off"),
-		when(reply.Botched, "a malformed call"), when(reply.Rescued, "its calls were written as text"),
+		when(reply.Botched, "unusable, and not sent again"), when(reply.Rescued, "its calls were written as text"),
 	)
 	text := Part{Text: reply.Text, Syntax: Markdown}
 	if reply.Botched {

@@ -31,6 +31,9 @@ func (c *Call) verdicts() []Part {
 		case slices.Contains(c.Verdicts[:i], verdict):
 		case verdict.Decision == "allow":
 			allowing = append(allowing, verdict.Rule)
+		case verdict.Observed:
+			part.Label, part.Text = "observed", "would "+verdict.Decision+": "+part.Text
+			others = append(others, part)
 		case verdict.Decision == "deny":
 			part.Label, part.Tone = "denied", Bad
 			fallthrough

@@ -74,3 +74,9 @@ func TestAnInterruptedToolIsNoRequest(t *testing.T) {
 		event.Result{Call: "c1", Envelope: event.Envelope{ErrorCode: "INTERRUPTED"}}, event.End{Reason: event.Interrupted})
 	same(t, titles(steps[len(steps)-1]), "Reply", "Call shell", "End interrupted")
 }
+
+func TestAVerdictThatOnlyObservedIsNoDenial(t *testing.T) {
+	steps := fromBodies(event.Reply{}, event.Call{ID: "c1"}, event.Verdict{Call: "c1", Rule: "cap", Decision: "deny", Observed: true})
+	part := steps[0].Sections()[1].Parts[0]
+	same(t, []string{part.Label, part.Text}, "observed", "would deny: cap")
+}
