@@ -47,7 +47,23 @@ type Requires struct {
 type Warning struct {
 	Line         int
 	Problem, Fix string
+	Rule         Rule
 }
+
+// Rule names the part of the specification that a warning is about.
+type Rule string
+
+const (
+	FrontmatterRule   Rule = "frontmatter"
+	NameRule          Rule = "name"
+	DescriptionRule   Rule = "description"
+	CompatibilityRule Rule = "compatibility"
+	AllowedToolsRule  Rule = "allowed-tools"
+	MetadataRule      Rule = "metadata"
+	UnknownKeyRule    Rule = "unknown-key"
+	// ReferenceRule is for what only the reference validator refuses.
+	ReferenceRule Rule = "reference"
+)
 
 // Decode turns a file into text with LF line ends, honouring a byte order mark.
 func Decode(content []byte) string {

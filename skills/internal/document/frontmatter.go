@@ -13,7 +13,10 @@ const maxFrontmatter = 64 << 10
 type frontmatter struct {
 	fields
 	// lines tells on which line of the file each top-level key is.
-	lines    map[string]int
+	lines   map[string]int
+	entries []entry
+	// opening is the line of the first ---.
+	opening  int
 	present  bool
 	body     string
 	warnings []Warning
@@ -44,9 +47,9 @@ func readFrontmatter(text string) (frontmatter, error) {
 	if err := CheckYAML(head); err != nil {
 		return front, fmt.Errorf("its frontmatter %w", err)
 	}
-	front.present, front.body, front.fields = true, body, fields{}
-	entries := splitEntries(head, opening+1)
-	for _, entry := range entries {
+	front.present, front.opening, front.body, front.fields = true, opening, body, fields{}
+	front.entries = splitEntries(head, opening+1)
+	for _, entry := range front.entries {
 		front.lines[strings.ToLower(entry.key)] = entry.line
 		if entry.key != strings.ToLower(entry.key) {
 			front.warn(entry.line, fmt.Sprintf("the key %s is not in lower case", entry.key), "write "+strings.ToLower(entry.key))
@@ -55,7 +58,7 @@ func readFrontmatter(text string) (frontmatter, error) {
 	if parsed, err := parseYAML(head); err == nil {
 		front.fields = parsed
 	} else {
-		front.salvage(entries, opening)
+		front.salvage()
 	}
 	return front, nil
 }
@@ -90,9 +93,9 @@ func splitEntries(head string, firstLine int) []entry {
 }
 
 // salvage reads invalid YAML a key at a time, and takes a value that is still invalid as plain text.
-func (f *frontmatter) salvage(entries []entry, opening int) {
+func (f *frontmatter) salvage() {
 	explained := len(f.warnings)
-	for _, entry := range entries {
+	for _, entry := range f.entries {
 		key := strings.ToLower(entry.key)
 		if f.has(key) {
 			f.warn(entry.line, "the key "+key+" is there twice", "keep one")
@@ -111,7 +114,7 @@ func (f *frontmatter) salvage(entries []entry, opening int) {
 		f.warn(entry.line, "the value of "+key+" is not valid YAML, and was read as plain text", "put it in double quotes, as any value with \": \" in it must be")
 	}
 	if len(f.warnings) == explained {
-		f.warn(opening+1, "the frontmatter is not valid YAML", "write each line as key: value")
+		f.warn(f.opening+1, "the frontmatter is not valid YAML", "write each line as key: value")
 	}
 }
 
@@ -123,7 +126,7 @@ func unquote(text string) string {
 }
 
 func (f *frontmatter) warn(line int, problem, fix string) {
-	f.warnings = append(f.warnings, Warning{line, problem, fix})
+	f.warnings = append(f.warnings, Warning{line, problem, fix, FrontmatterRule})
 }
 
 func (f frontmatter) metadata() fields { return asFields(f.fields["metadata"]) }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Limits of the specification, in characters.
@@ -16,7 +18,22 @@ const (
 	maxCompatibility = 500
 )
 
-var specName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\pN]+(-[\p{Ll}\p{Lo}\pN]+)*$`)
+var specName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Lm}\pN]+(-[\p{Ll}\p{Lo}\p{Lm}\pN]+)*$`)
+
+// ownKeys are outside the specification, but cinch asks for them.
+var ownKeys = []string{"brief", "domain", "category", "disable-model-invocation"}
+
+// ValidName reports whether the specification allows a name.
+func ValidName(name string) bool {
+	name = norm.NFKC.String(name)
+	return specName.MatchString(name) && utf8.RuneCountInString(name) <= maxName
+}
+
+// NearestValidName is the name to suggest for one that is not valid.
+func NearestValidName(name string) string {
+	letters := []rune(Key(strings.NewReplacer("_", "-", ".", "-", "+", "-").Replace(name)))
+	return strings.TrimRight(string(letters[:min(len(letters), maxName)]), "-")
+}
 
 // check compares the frontmatter with the specification. d has no fallbacks filled in yet.
 func (f frontmatter) check(d Document, folder string) []Warning {
@@ -24,15 +41,16 @@ func (f frontmatter) check(d Document, folder string) []Warning {
 		return nil
 	}
 	var warnings []Warning
+	// Each rule has the name of the key that it is about.
 	warn := func(key, problem, fix string) {
-		warnings = append(warnings, Warning{max(f.lines[key], 1), problem, fix})
+		warnings = append(warnings, Warning{max(f.lines[key], f.opening), problem, fix, Rule(key)})
 	}
 	switch {
 	case d.Name == "":
 		warn("name", "there is no name, so the folder's is used", "add name: "+Key(folder))
-	case !specName.MatchString(d.Name) || utf8.RuneCountInString(d.Name) > maxName:
-		warn("name", fmt.Sprintf("the name is not 1 to %d lower-case letters, digits and single hyphens", maxName), "write name: "+Key(strings.ReplaceAll(d.Name, "_", "-")))
-	case d.Name != folder:
+	case !ValidName(d.Name):
+		warn("name", fmt.Sprintf("the name is not 1 to %d lower-case letters, digits and single hyphens", maxName), "write name: "+NearestValidName(d.Name))
+	case norm.NFKC.String(d.Name) != norm.NFKC.String(folder):
 		warn("name", fmt.Sprintf("the name %s differs from the folder's, %s", d.Name, folder), "rename one of them")
 	}
 	if d.Description == "" {
@@ -52,12 +70,15 @@ func (f frontmatter) check(d Document, folder string) []Warning {
 			warn("metadata", "metadata."+key+" is not a string", "write it as one quoted string")
 		}
 	}
-	// The last four are outside the specification too, but cinch asks for them.
-	accepted := []string{"name", "description", "license", "compatibility", "metadata", "allowed-tools", "brief", "domain", "category", "disable-model-invocation"}
+	accepted := append([]string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}, ownKeys...)
 	for _, key := range slices.Sorted(maps.Keys(f.fields)) {
 		if !slices.Contains(accepted, key) {
-			warn(key, "the key "+key+" is not in the specification", "move it under metadata")
+			warnings = append(warnings, f.unknownKey(key))
 		}
 	}
 	return warnings
+}
+
+func (f frontmatter) unknownKey(key string) Warning {
+	return Warning{max(f.lines[key], 1), "the key " + key + " is not in the specification", "move it under metadata", UnknownKeyRule}
 }

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+	"cinch/skills/lint"
+)
+
+// quietBelow is the number of skills or searches that is over before a progress bar could be read.
+const quietBelow = 200
+
+func (a *app) lintCommand() *cobra.Command {
+	var options lint.Options
+	var failOnWarnings bool
+	command := a.leaf("lint [PATH...]", "Check skills, and give the file, line and fix of each fault", cobra.ArbitraryArgs, func(ctx context.Context, paths []string) error {
+		for _, rule := range options.Ignore {
+			if !slices.Contains(lint.Rules(), rule) {
+				return usagef("there is no rule %q; the rules are %s", rule, strings.Join(lint.Rules(), ", "))
+			}
+		}
+		if len(paths) == 0 {
+			paths = []string{"."}
+		}
+		report, err := a.lint(ctx, paths, options)
+		if err != nil {
+			return err
+		}
+		if err := a.sayFindings(report); err != nil {
+			return err
+		}
+		if report.Errors > 0 || failOnWarnings && report.Warnings > 0 {
+			return exitCode(exitFailed)
+		}
+		return nil
+	})
+	command.Flags().BoolVar(&options.Strict, "strict", false, "fail what the specification's reference validator fails")
+	command.Flags().BoolVar(&options.Fix, "fix", false, "mend what is safe to mend")
+	command.Flags().StringSliceVar(&options.Ignore, "ignore", nil, "leave out this `rule`")
+	command.Flags().BoolVar(&failOnWarnings, "fail-on-warnings", false, "exit 1 for warnings too")
+	return command
+}
+
+func (a *app) lint(ctx context.Context, paths []string, options lint.Options) (lint.Report, error) {
+	// The library's own warnings are left unsaid, since they would repeat the findings.
+	options.Library = a.newLibrary()
+	if _, err := options.Library.Refresh(ctx); err != nil {
+		return lint.Report{}, err
+	}
+	// This is the share of the window that skill_search gives a skill's instructions.
+	options.BodyBytes = a.settings.Context * 3 / 2
+	options.CheckManifest = func(manifest skills.Manifest) error {
+		_, err := builtin.ParseManifest(manifest)
+		return err
+	}
+	meter := meter{Streams: a.Streams}
+	defer meter.finish()
+	options.Progress = func(done, total int) {
+		if total >= quietBelow {
+			meter.show("Linting", int64(done), int64(total), fmt.Sprintf("%d of %d", done, total))
+		}
+	}
+	return lint.Run(ctx, paths, options)
+}
+
+func (a *app) sayFindings(report lint.Report) error {
+	if a.settings.JSON {
+		return a.sayJSON(report)
+	}
+	for _, f := range report.Fixed {
+		a.say("%s", oneLine("%s:%d: fixed: %s [%s]", f.File, f.Line, f.Problem, f.Rule))
+	}
+	fixable := 0
+	for _, f := range report.Findings {
+		a.say("%s", oneLine("%s:%d: %s: %s; %s [%s]", f.File, f.Line, f.Severity, f.Problem, f.Fix, f.Rule))
+		if f.Fixable {
+			fixable++
+		}
+	}
+	summary := fmt.Sprintf("%s: %s, %s", count(report.Skills, "skill"), count(report.Errors, "error"), count(report.Warnings, "warning"))
+	if len(report.Fixed) > 0 {
+		summary += fmt.Sprintf(", %d fixed", len(report.Fixed))
+	}
+	if fixable > 0 {
+		summary += fmt.Sprintf("; --fix mends %d", fixable)
+	}
+	a.say("%s.", summary)
+	return nil
+}
+
+// oneLine keeps a line end in a skill's text or a file's name from passing for a line of cinch's.
+func oneLine(format string, args ...any) string {
+	return strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", " ")
+}
