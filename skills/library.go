@@ -24,6 +24,9 @@ type Config struct {
 	Ranking           Ranking
 	// Shadow is a candidate ranking, which is logged beside the live one.
 	Shadow *Ranking
+	// Trial is a folder whose skills count as the workspace's own, ahead of all others. It is meant for a catalog that will be thrown away.
+	Trial      string
+	NoStarters bool
 }
 
 // Library is the skills that are visible from one workspace. It is safe for concurrent use.
@@ -32,6 +35,8 @@ type Library struct {
 	catalog Catalog
 	// syncing lets one sync run at a time.
 	syncing sync.Mutex
+	// onTrial holds the folders of the trial's skills, and is guarded by syncing.
+	onTrial map[string]bool
 	vectors vectors
 	// guards caches Manifests, at a catalog generation plus one.
 	guards struct {

@@ -38,12 +38,14 @@ const (
 	Git        SourceKind = "git"
 	Zip        SourceKind = "zip"
 	Starter    SourceKind = "starter"
+	// trial is the kind of Config.Trial.
+	trial SourceKind = "trial"
 )
 
 func (s Source) added() bool { return s.Kind == Folder || s.Kind == Git || s.Kind == Zip }
 
 // live sources are read in place, so an edit shows with no command.
-func (s Source) live() bool { return s.Kind == Discovered || s.Kind == Folder }
+func (s Source) live() bool { return s.Kind == Discovered || s.Kind == Folder || s.Kind == trial }
 
 func (s Source) String() string {
 	if s.Ref != "" {
@@ -115,8 +117,11 @@ func (l *Library) rescope(ctx context.Context) error {
 		}
 		return err
 	}
+	if err := include(Source{Kind: trial, Name: "workspace", Location: l.config.Trial}, l.config.Trial != ""); err != nil {
+		return err
+	}
 	places, ownPlaces := l.usualPlaces()
-	own := 0
+	own := len(scope)
 	for i, place := range places {
 		name := "personal"
 		if i < ownPlaces {
@@ -131,7 +136,7 @@ func (l *Library) rescope(ctx context.Context) error {
 		}
 	}
 	scope = append(scope, slices.DeleteFunc(slices.Clone(known), func(s Source) bool { return !s.added() || s.Removed })...)
-	if err := include(Source{Kind: Starter, Name: "starter", Location: "starter"}, true); err != nil {
+	if err := include(Source{Kind: Starter, Name: "starter", Location: "starter"}, !l.config.NoStarters); err != nil {
 		return err
 	}
 	l.mu.Lock()

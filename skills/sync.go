@@ -177,6 +177,7 @@ func (l *Library) find(source Source, report *Report) ([]candidate, error) {
 	for _, unreadable := range tree.Unreadable {
 		report.Warnings = append(report.Warnings, Warning{File: source.String(), Line: 1, Fatal: true, Problem: unreadable.Error()})
 	}
+	tree.Skills = l.apartFromTrial(source, tree.Skills)
 	found := make([]candidate, len(tree.Skills))
 	for i, folder := range tree.Skills {
 		found[i] = l.candidate(source, folder)

@@ -27,9 +27,10 @@ func (l *Library) setWatched(dirs []string, reset bool) {
 }
 
 // Watch refreshes the library whenever a skill's file changes or another process
-// changes the catalog, and tells refreshed each time. It returns when ctx ends.
-func (l *Library) Watch(ctx context.Context, refreshed func(Report, error)) {
-	w := &watcher{library: l, inside: map[string]bool{}}
+// changes the catalog, and tells refreshed each time. A change in one of the folders
+// in also counts too. It returns when ctx ends.
+func (l *Library) Watch(ctx context.Context, refreshed func(Report, error), also ...string) {
+	w := &watcher{library: l, also: also, inside: map[string]bool{}}
 	var events chan fsnotify.Event
 	var failures chan error
 	if notifier, err := fsnotify.NewWatcher(); err == nil {
@@ -61,6 +62,7 @@ func (l *Library) Watch(ctx context.Context, refreshed func(Report, error)) {
 type watcher struct {
 	library  *Library
 	notifier *fsnotify.Watcher
+	also     []string
 	// inside holds the folders in which every change matters.
 	inside map[string]bool
 	// roots are watched from above too, since they may not exist yet.
@@ -75,7 +77,7 @@ func (w *watcher) cover() <-chan time.Time {
 	}
 	l := w.library
 	l.mu.Lock()
-	dirs := append(slices.Clone(l.watched), filepath.Dir(l.bell()))
+	dirs := slices.Concat(l.watched, w.also, []string{filepath.Dir(l.bell())})
 	l.mu.Unlock()
 	clear(w.inside)
 	for _, dir := range dirs {
@@ -83,7 +85,7 @@ func (w *watcher) cover() <-chan time.Time {
 	}
 	w.roots, _ = l.usualPlaces()
 	for _, source := range l.Sources() {
-		if source.Kind == Folder {
+		if source.Kind == Folder || source.Kind == trial {
 			w.roots = append(w.roots, source.Location)
 		}
 	}

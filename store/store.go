@@ -43,9 +43,8 @@ func (db *DB) open(ctx context.Context) error {
 		_ = file.Close()
 	}
 	settings := url.Values{"_txlock": {"immediate"}, "_pragma": {"busy_timeout(60000)", "foreign_keys(1)", "synchronous(NORMAL)", "cache_size(-16000)"}}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(db.path), "/"), RawQuery: settings.Encode()}
 	var err error
-	if db.sql, err = sql.Open("sqlite", address.String()); err != nil {
+	if db.sql, err = sql.Open("sqlite", address(db.path, settings)); err != nil {
 		return err
 	}
 	db.sql.SetMaxIdleConns(4)
@@ -53,6 +52,10 @@ func (db *DB) open(ctx context.Context) error {
 		return errors.Join(err, db.sql.Close())
 	}
 	return nil
+}
+
+func address(path string, settings url.Values) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}).String()
 }
 
 // Close closes the database.

@@ -23,7 +23,7 @@ func (a *app) skillsCommand() *cobra.Command {
 		a.addCommand(), a.removeCommand(), a.syncCommand(),
 		a.withLibrary("sources", "List the sources; the earlier wins a name", cobra.NoArgs, a.listSources),
 		a.searchCommand(), a.benchCommand(), a.shadowCommand(), a.packCommand(), a.prepareCommand(), a.approveCommand(),
-		a.lintCommand(),
+		a.newCommand(), a.lintCommand(), a.testCommand(),
 	)
 }
 

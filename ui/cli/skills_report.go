@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"cinch/skills"
+	"cinch/skills/trigger"
+	"cinch/ui/internal/plain"
+)
+
+// triggerReport is one run of `skills test`, with the settings that its figures rest on.
+type triggerReport struct {
+	trigger.Report
+	MaxRank  int    `json:"max_rank"`
+	Embedder string `json:"embedder"`
+	Model    string `json:"model"`
+	// Moves is set under --watch, from the second run on.
+	Moves []trigger.Move `json:"moves,omitzero"`
+}
+
+func (a *app) sayTriggerReport(report triggerReport) error {
+	if a.settings.JSON {
+		return a.sayJSON(report)
+	}
+	if report.Moves != nil {
+		a.sayMoves(report.Moves)
+	} else {
+		a.sayTriggerResults(report.Results)
+	}
+	if len(report.Untested) > 0 && report.Moves == nil {
+		a.say("With no trigger test: %s.", skills.Shorten(fmt.Sprintf("%s (%s)", count(len(report.Untested), "skill"), strings.Join(report.Untested, ", ")), 200))
+	}
+	method := "keywords only"
+	if report.Embedder != "" {
+		method = "keywords and " + report.Embedder
+	}
+	if report.Model != "" {
+		method += ", with " + report.Model + " choosing"
+	}
+	a.say("%d passed, %d failed, among %s, on %s.", report.Passed, report.Failed, count(report.Library, "skill"), method)
+	return nil
+}
+
+func (a *app) sayTriggerResults(results []trigger.Result) {
+	for i, result := range results {
+		if i == 0 || results[i-1].Skill != result.Skill {
+			a.say("%s", plain.Line(result.Skill, 128))
+		}
+		a.say("  %-4s  %-10s  %-25s  %s", verdictWord(result), expectation(result), placing(result), plain.Line(result.Query, 72))
+		// A query that passes on rank and would still not load the skill needs its reason as much as a failure.
+		if fromFlag := result.File == ""; fromFlag || !result.Passed || result.ShouldTrigger && (result.Rank != 1 || result.Step == trigger.PassesOver) {
+			a.sayWhy(result)
+		}
+		if result.File == "" {
+			for _, hit := range result.Hits {
+				a.say("        %2d. %s (%.3f) %s", hit.Rank, hit.Name, hit.Score, plain.Line(strings.Join(hit.Words, " "), 60))
+			}
+		}
+	}
+}
+
+func (a *app) sayWhy(result trigger.Result) {
+	reasons := []string{result.Why}
+	if tally := result.Model; tally != nil {
+		for _, name := range slices.Sorted(maps.Keys(tally.Instead)) {
+			reasons = append(reasons, fmt.Sprintf("%s was chosen in %s", name, count(tally.Instead[name], "run")))
+		}
+		reasons = append(reasons, tally.Troubles...)
+	}
+	a.say("        %s", oneLine("%s", strings.Join(reasons, "; ")))
+}
+
+func (a *app) sayMoves(moves []trigger.Move) {
+	if len(moves) == 0 {
+		a.say("Nothing moved.")
+	}
+	state := func(result *trigger.Result, absent string) string {
+		if result == nil {
+			return absent
+		}
+		return verdictWord(*result) + " " + placing(*result)
+	}
+	for _, move := range moves {
+		result := cmp.Or(move.After, move.Before)
+		a.say("  %s → %s  %s: %s", state(move.Before, "new"), state(move.After, "gone"), result.Skill, plain.Line(result.Query, 72))
+		if move.After != nil && !move.After.Passed {
+			a.sayWhy(*move.After)
+		}
+	}
+}
+
+func verdictWord(result trigger.Result) string {
+	if result.Passed {
+		return "ok"
+	}
+	return "FAIL"
+}
+
+func expectation(result trigger.Result) string {
+	if result.ShouldTrigger {
+		return "should"
+	}
+	return "should not"
+}
+
+func placing(result trigger.Result) string {
+	rank := "no rank"
+	if result.Rank > 0 {
+		rank = fmt.Sprint("rank ", result.Rank)
+	}
+	if result.Model != nil {
+		return fmt.Sprintf("%s, loaded %d of %d", rank, result.Model.Loaded, result.Model.Runs)
+	}
+	return rank + ", " + map[trigger.Step]string{trigger.Loads: "loaded", trigger.AsksModel: "up to the model", trigger.PassesOver: "not loaded"}[result.Step]
+}

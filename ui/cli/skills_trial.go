@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"cinch/engine/model"
+	"cinch/engine/model/ollama"
+	"cinch/engine/setup"
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+	"cinch/store"
+)
+
+// slowToEmbed is the number of skills from which embedding is a wait.
+const slowToEmbed = 32
+
+// trial is a library in a temporary folder that holds the skills under test and their competitors.
+// Whatever a test writes goes there, so the user's own database is only read.
+type trial struct {
+	triggerTest
+	db       *store.DB
+	library  *skills.Library
+	embedder string
+	// These are set for a test with a model.
+	model model.Model
+	tools builtin.Config
+}
+
+func (a *app) openTrial(ctx context.Context, test triggerTest) (*trial, error) {
+	folder, err := os.MkdirTemp("", "cinch-trial-")
+	if err != nil {
+		return nil, err
+	}
+	a.onClose(func() error { return os.RemoveAll(folder) })
+	folder = resolved(folder)[0]
+	config := skills.Config{DataDir: folder, CacheDir: filepath.Join(folder, "cache"), Ranking: a.settings.Search.Ranking, NoStarters: true}
+	copyDatabase := a.db.CopyVectors
+	if len(test.libraries) == 0 {
+		copyDatabase, config.Workspace, config.Home, config.NoStarters = a.db.CopySearch, a.workspace, a.places.home, false
+	}
+	if config.Trial, err = filepath.Abs(test.root); err != nil {
+		return nil, err
+	}
+	t := &trial{triggerTest: test}
+	if t.db, err = copyDatabase(ctx, filepath.Join(folder, "trial.db")); err != nil {
+		return nil, err
+	}
+	a.onClose(t.db.Close)
+	config.Catalog = t.db
+	t.library = skills.New(config)
+	if err := a.stock(ctx, t); err != nil {
+		return nil, err
+	}
+	if err := a.connectTrial(ctx, t); err != nil || t.model == nil {
+		return t, err
+	}
+	return t, a.equip(t, filepath.Join(folder, "workspace"))
+}
+
+// stock reads the skills under test, and their competitors.
+func (a *app) stock(ctx context.Context, t *trial) error {
+	report, err := t.library.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	for _, line := range report.Errors {
+		a.notice(line)
+	}
+	onTrial, err := t.library.OnTrial(ctx)
+	if err != nil {
+		return err
+	}
+	if behind := len(report.Added) + len(report.Changed) - len(onTrial); behind >= slowToEmbed {
+		a.notice(fmt.Sprintf("%d skills of your library were read for this run alone; `cinch skills sync` spares the next run that.", behind))
+	}
+	for _, source := range t.libraries {
+		report, err := t.library.Add(ctx, source, skills.AddOptions{SkipTaken: true})
+		if err == nil && len(report.Errors) > 0 {
+			err = errors.New(strings.Join(report.Errors, "; "))
+		}
+		if err != nil {
+			return fmt.Errorf("--library: %w", err)
+		}
+	}
+	return nil
+}
+
+// connectTrial downloads nothing. It fails without an embedder that the user named, since the ranks would not be theirs.
+func (a *app) connectTrial(ctx context.Context, t *trial) error {
+	ready, err := a.serve(ctx, setup.Options{Model: a.settings.Model, SkipChat: !t.withModel, Passive: true}, t.library)
+	if err != nil {
+		return err
+	}
+	if named := a.settings.EmbedModel; ready.EmbedModel == "" && named != "" && !strings.EqualFold(named, "none") {
+		return fmt.Errorf("the embedder %s is not available, and ranks without it would mislead; set it up with `cinch skills sync`, or pass --embed-model none", named)
+	}
+	if t.embedder = ready.EmbedModel; !t.withModel {
+		return nil
+	}
+	t.model, err = ollama.OpenChat(ctx, ready.Host, ready.Model, a.settings.Context)
+	return err
+}
+
+// equip gives the engine an empty workspace, so that the prompt is the same wherever the test is run.
+func (a *app) equip(t *trial, workspace string) error {
+	t.tools = builtin.Config{
+		Workspace: workspace, Shelf: t.library.Shelf(), ToolShelf: t.library.ToolShelf(), Sandbox: a.newSandbox(), Keeper: t.db.Keeper(workspace, ""),
+	}
+	a.onClose(t.tools.Shelf.Close)
+	a.onClose(t.tools.ToolShelf.Close)
+	return os.Mkdir(workspace, 0o700)
+}
