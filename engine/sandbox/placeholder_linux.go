@@ -11,9 +11,10 @@ import (
 )
 
 // holdProtected makes sure that each protected path in a writable folder has
-// something to mount on. It returns those that are links, which need a mount
-// of their own lest they be replaced.
-func holdProtected(c *child, p Policy, r rules) (links []string, err error) {
+// something to mount on. It returns the layers for those that are missing, and
+// for links, which need a mount of their own lest they be replaced.
+func holdProtected(c *child, p Policy, r rules, s scratch) (layers, error) {
+	held := layers{}
 	for _, path := range slices.Concat(p.ReadOnly, p.Hidden) {
 		parent := resolve(filepath.Dir(path))
 		path = filepath.Join(parent, filepath.Base(path))
@@ -22,14 +23,22 @@ func holdProtected(c *child, p Policy, r rules) (links []string, err error) {
 			continue
 		}
 		if _, err := os.Readlink(path); err == nil {
-			links = append(links, path)
+			held[path] = layer{bindReadOnly, path}
 		} else if slices.ContainsFunc(p.ReadOnly, func(other string) bool { return resolve(other) == path }) {
 			if err := holdPlace(c, path); err != nil {
 				return nil, fmt.Errorf("protect %s: %w", path, err)
 			}
+			if isEmptyFolder(path) && r.at(path) == readable {
+				held[path] = layer{bindReadOnly, s.standIn()}
+			}
 		}
 	}
-	return links, nil
+	return held, nil
+}
+
+func isEmptyFolder(path string) bool {
+	entries, err := os.ReadDir(path)
+	return err == nil && len(entries) == 0
 }
 
 // holdPlace keeps an empty folder at a missing path while the command runs.

@@ -50,6 +50,19 @@ func (s scratch) temp() string { return filepath.Join(string(s), "tmp") }
 // mask is an empty file that nobody may open, to cover hidden ones.
 func (s scratch) mask() string { return filepath.Join(string(s), "mask") }
 
+// standIn is the folder that a command sees in place of a protected path that is missing.
+func (s scratch) standIn() string { return filepath.Join(string(s), "stand-in") }
+
+func (s scratch) fill() error {
+	return errors.Join(
+		os.Mkdir(s.temp(), 0o700),
+		os.WriteFile(s.mask(), nil, 0),
+		os.Mkdir(s.standIn(), 0o755),
+		// git clean and git stash -u would try to remove an empty folder, and fail on a mount.
+		os.WriteFile(filepath.Join(s.standIn(), ".gitignore"), []byte("*\n"), 0o644),
+	)
+}
+
 func (s scratch) remove() error {
 	// Tools leave read-only folders, which cannot be emptied as they are.
 	if root, err := os.OpenRoot(string(s)); err == nil {
@@ -99,7 +112,7 @@ func (s *Sandbox) prepare() error {
 			return fmt.Errorf("make temporary folder: %w", err)
 		}
 		made := scratch(resolve(folder))
-		if err := errors.Join(os.Mkdir(made.temp(), 0o700), os.WriteFile(made.mask(), nil, 0)); err != nil {
+		if err := made.fill(); err != nil {
 			return errors.Join(fmt.Errorf("make temporary folder: %w", err), made.remove())
 		}
 		s.scratch = made

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -13,7 +14,7 @@ import (
 // returns the Landlock grants that match it. The view is built anew for every
 // command, because a mount follows a file, and git replaces its config whole.
 func enterView(c *child, o order, r rules, s scratch) ([]grant, error) {
-	links, err := holdProtected(c, o.Request.Policy, r)
+	held, err := holdProtected(c, o.Request.Policy, r, s)
 	if err != nil {
 		return nil, err
 	}
@@ -21,9 +22,7 @@ func enterView(c *child, o order, r rules, s scratch) ([]grant, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, link := range links {
-		view[link] = layer{bindReadOnly, link}
-	}
+	maps.Copy(view, held)
 	if err := unshareMounts(c); err != nil {
 		return nil, fmt.Errorf("unshare mounts: %w", err)
 	}

@@ -2,7 +2,9 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -110,6 +112,10 @@ func (c Config) refusal(p sandbox.Policy, g guards, output string) (string, *eve
 	case sandbox.RefusedNetwork:
 		grant = event.Grant{Kind: event.GrantNetwork}
 	case sandbox.RefusedPath:
+		// Only a path that exists can be granted, and a grant of its folder would leave it protected.
+		if missing := slices.IndexFunc(p.ReadOnly, func(path string) bool { return isVacant(path) && covered([]string{path}, c.absolute(found.Subject)) }); missing >= 0 {
+			return "\n[The sandbox keeps commands from making or removing " + p.ReadOnly[missing] + ". To put a file there, call write_file, which asks the user.]", nil
+		}
 		grant = c.pathGrant(found)
 		if covered(slices.Concat(c.Private, g.scripts, g.closed), grant.Subject) || grant.Subject == filepath.Dir(grant.Subject) {
 			return "\n[The sandbox refused access to " + found.Subject + ". Do without it.]", nil
@@ -118,12 +124,22 @@ func (c Config) refusal(p sandbox.Policy, g guards, output string) (string, *eve
 	return fmt.Sprintf("\n[The sandbox refused %s. Do not work around it: the user can allow it with %s.]", grant, grantFlag(grant)), &grant
 }
 
+// isVacant is also set for the empty folder that holds a path's place while a command runs.
+func isVacant(path string) bool {
+	entries, err := os.ReadDir(path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0
+}
+
+func (c Config) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Workspace, path)
+}
+
 // pathGrant names the nearest path that exists, since only such can be mounted.
 func (c Config) pathGrant(found sandbox.Refusal) event.Grant {
-	path := filepath.Clean(found.Subject)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.Workspace, path)
-	}
+	path := c.absolute(found.Subject)
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			path = resolved

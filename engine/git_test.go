@@ -1,0 +1,55 @@
+package engine_test
+
+import (
+	"encoding/json"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// gitRig is a confined session whose files are the one commit of a repository.
+func gitRig(t *testing.T, files map[string]string) *rig {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	t.Setenv("GIT_CONFIG_GLOBAL", "/dev/null")
+	r := newRig(t, files)
+	r.confine()
+	r.git("init -q -b main")
+	r.git("config user.name tester")
+	r.git("config user.email tester@example.com")
+	r.git("add -A")
+	r.git("commit -qm first")
+	return r
+}
+
+// git runs outside the sandbox, as the user would.
+func (r *rig) git(args string) string {
+	r.Helper()
+	output, err := exec.Command("git", append([]string{"-C", r.workspace}, strings.Fields(args)...)...).CombinedOutput()
+	if err != nil {
+		r.Fatalf("git %s: %v\n%s", args, err, output)
+	}
+	return strings.TrimSpace(string(output))
+}
+
+// shell returns what the model is shown of a command.
+func (r *rig) shell(command string) string {
+	r.Helper()
+	args, err := json.Marshal(map[string]string{"command": command})
+	check(r, err)
+	return r.use("shell", string(args)).View
+}
+
+func TestGitStashesAndCleansWhereThereIsNoCinchFolder(t *testing.T) {
+	r := gitRig(t, map[string]string{"a": "one"})
+	r.write("new", "mine")
+	r.equal(r.shell("git stash -qu && ls && git stash pop >/dev/null"), "a")
+	r.equal(r.read("new"), "mine")
+	r.equal(r.shell("git clean -fd"), "Removing new")
+
+	refused := r.shell("mkdir -p .cinch; echo 'yes: true' > .cinch/config.yaml")
+	r.has(refused, "call write_file")
+	r.lacks(refused, "--allow-write")
+	r.equal(r.git("status --short --ignored"), "")
+}
