@@ -53,3 +53,23 @@ func TestGitStashesAndCleansWhereThereIsNoCinchFolder(t *testing.T) {
 	r.lacks(refused, "--allow-write")
 	r.equal(r.git("status --short --ignored"), "")
 }
+
+func TestGitCommitsFromASubfolderAndALinkedWorktree(t *testing.T) {
+	r := gitRig(t, map[string]string{"top": "one", "sub/a": "one"})
+	hooks, config := r.path(".git/hooks"), r.path(".git/config")
+	r.git("worktree add -q ../linked")
+	for _, folder := range []string{"sub", "../linked"} {
+		r.tools.Workspace = r.path(folder)
+		r.equal(r.shell("echo two > a && git add -A && git commit -qm second && git show --format= --name-status | wc -l"), "1")
+		r.has(r.shell("touch "+hooks+"/pre-commit"), "The sandbox refused")
+		r.has(r.shell("echo >> "+config), "The sandbox refused")
+		r.shell("echo two > " + r.path("top"))
+		r.equal(r.read("top"), "one")
+	}
+	r.has(r.shell("echo . > "+r.path(".git/worktrees/linked/commondir")), "The sandbox refused")
+
+	r.write("../forged/.git", "gitdir: "+r.path(".git/worktrees/linked"))
+	r.tools.Workspace = r.path("../forged")
+	r.shell("echo wrote > " + r.path(".git/new"))
+	r.equal(r.read(".git/new"), "")
+}

@@ -57,7 +57,7 @@ func (c Config) secrets(grants []event.Grant) []string {
 
 // bindings are the paths through which a command could change what binds it, or run code later outside the sandbox.
 func (c Config) bindings(g guards) []string {
-	paths := slices.Concat([]string{filepath.Join(c.Workspace, ".cinch")}, g.folders)
+	paths := slices.Concat([]string{filepath.Join(c.Workspace, ".cinch")}, g.folders, g.repository.bindings())
 	if info, err := os.Lstat(filepath.Join(c.Workspace, ".git")); err == nil && info.IsDir() {
 		return append(paths, filepath.Join(c.Workspace, ".git", "hooks"), filepath.Join(c.Workspace, ".git", "config"))
 	} else if err == nil {
@@ -68,6 +68,10 @@ func (c Config) bindings(g guards) []string {
 
 func (c Config) policy(g guards, grants []event.Grant) sandbox.Policy {
 	p := sandbox.Policy{Writable: []string{c.Workspace}, Hidden: slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed)}
+	if repo := g.repository; repo.root != "" {
+		// Were the rest of the tree out of sight, as it is in /tmp, git would take it for deleted.
+		p.Writable, p.Readable = append(p.Writable, repo.common), []string{repo.root}
+	}
 	for _, grant := range grants {
 		switch grant.Kind {
 		case event.GrantLoopback:

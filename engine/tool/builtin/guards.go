@@ -20,6 +20,7 @@ type guards struct {
 	scripts []string
 	// folders are those of the skills with a manifest, and closed those of the skills that are turned off.
 	folders, closed []string
+	repository      repository
 }
 
 func (c Config) guards(ctx context.Context) (g guards, err error) {
@@ -42,6 +43,7 @@ func (c Config) guards(ctx context.Context) (g guards, err error) {
 			}
 		}
 	}
+	g.repository = c.repository()
 	g.closed, err = c.Shelf.ClosedFolders(ctx)
 	return g, err
 }
