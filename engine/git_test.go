@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"cinch/skills"
 )
 
 // gitRig is a confined session whose files are the one commit of a repository.
@@ -72,4 +74,50 @@ func TestGitCommitsFromASubfolderAndALinkedWorktree(t *testing.T) {
 	r.tools.Workspace = r.path("../forged")
 	r.shell("echo wrote > " + r.path(".git/new"))
 	r.equal(r.read(".git/new"), "")
+}
+
+func TestGitPassesOverATrackedGuardedScript(t *testing.T) {
+	const script = ".agents/skills/greeter/scripts/greet.sh"
+	files := greeter(greeterManifest)
+	files["a"] = "one"
+	r := gitRig(t, files)
+	committed := r.git("rev-parse HEAD:" + script)
+	for _, command := range []string{
+		"git status --short",
+		"echo two > a && git add -A && git commit -qm second",
+		"echo three > a && git commit -qam third",
+		"echo four > a && git stash -q && git stash pop >/dev/null && git checkout -q . && git reset -q --hard",
+	} {
+		r.equal(r.shell(command), "[No output.]")
+	}
+	r.equal(r.git("rev-list --count HEAD"), "3")
+	r.shell("git status; for f in .agents/skills/*/scr*/*; do sh $f; done")
+	r.equal(r.read("greeted"), "")
+
+	r.write(script, "echo mine\n")
+	r.equal(r.shell("echo five > a && git add -A && git commit -qm fifth"), "[No output.]")
+	r.equal(r.git("rev-parse HEAD:"+script), committed)
+	r.equal(r.git("status --short"), "M "+script)
+}
+
+func TestGitPassesOverUntrackedProtectedFiles(t *testing.T) {
+	r := gitRig(t, map[string]string{"a": "one"})
+	for name, content := range greeter(greeterManifest) {
+		r.write(name, content)
+	}
+	r.refresh()
+	r.write(".cinch/config.yaml", "")
+	r.write(".git/ignored", "*.log")
+	r.git("config core.excludesFile " + r.path(".git/ignored"))
+	r.write("new", "mine")
+	r.write("debug.log", "")
+	r.equal(r.shell("git stash -qu && ls && git stash pop >/dev/null"), "a\ndebug.log")
+	r.equal(r.shell("git add -A && git diff --cached --name-only"),
+		".agents/skills/greeter/SKILL.md\n.agents/skills/greeter/harness.yaml\n.cinch/config.yaml\nnew")
+}
+
+func TestGitKeepsTheFilesOfADisabledSkill(t *testing.T) {
+	r := gitRig(t, map[string]string{".agents/skills/off/SKILL.md": skillFile("off", "Is off.", "Nothing.")})
+	check(t, r.library.Do(t.Context(), skills.Disable, []string{"off"}))
+	r.equal(r.shell("git add -A && git status --short"), "[No output.]")
 }

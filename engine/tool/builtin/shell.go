@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,7 +44,9 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 			return tool.Outcome{}, err
 		}
 		policy := c.policy(g, grants)
-		started, err := c.startShell(ctx, request, policy, args.Command, run.Output)
+		env, restoreGit := c.spareGit(ctx, policy, g, args.Command)
+		defer restoreGit()
+		started, err := c.startShell(ctx, request, policy, args.Command, env, run.Output)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
@@ -59,7 +62,7 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 	}}, nil
 }
 
-func (c Config) startShell(ctx context.Context, request tool.Request, policy sandbox.Policy, command string, stream func(string)) (*job, error) {
+func (c Config) startShell(ctx context.Context, request tool.Request, policy sandbox.Policy, command string, env []string, stream func(string)) (*job, error) {
 	stage, err := c.Shelf.Stage(ctx, snapshots(request), command)
 	if err != nil {
 		return nil, err
@@ -76,7 +79,7 @@ func (c Config) startShell(ctx context.Context, request tool.Request, policy san
 	output := &capture{stream: stream}
 	// It may outlive this call as a job; await stops it if the call is interrupted.
 	process, err := c.Sandbox.Start(context.WithoutCancel(ctx), policy, sandbox.Command{
-		Argv: []string{shell, "-c", command}, Dir: c.Workspace, Env: append(unattended(), stage.Env...), Stdout: output, Stderr: output,
+		Argv: []string{shell, "-c", command}, Dir: c.Workspace, Env: slices.Concat(unattended(), stage.Env, env), Stdout: output, Stderr: output,
 	})
 	if err != nil {
 		return nil, err
