@@ -35,6 +35,17 @@ func (k Keeper) RevokeTools(ctx context.Context, snapshot string) error {
 	return err
 }
 
+// agentMade keeps these marks apart from the snapshots' hashes, whose table they share.
+const agentMade = "agent-made:"
+
+func (k Keeper) MarkAgentMade(ctx context.Context, manifest string) error {
+	return k.ApproveTools(ctx, agentMade+manifest)
+}
+
+func (k Keeper) AgentMade(ctx context.Context, manifest string) (bool, error) {
+	return k.ToolsApproved(ctx, agentMade+manifest)
+}
+
 func (k Keeper) Grants(ctx context.Context) ([]event.Grant, error) {
 	return list(ctx, k.db.sql, func(g *event.Grant) []any { return []any{&g.Kind, &g.Subject} }, `SELECT kind, subject FROM grants WHERE workspace = ?`, k.workspace)
 }

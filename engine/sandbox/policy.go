@@ -84,4 +84,6 @@ type Command struct {
 	Env            []string  // NAME=value; added last, so it wins
 	Stdin          io.Reader // nil reads as empty
 	Stdout, Stderr io.Writer // nil discards; may be the same writer
+	// Ended, if set, is called once nothing of the command runs. Wait and Close wait for it.
+	Ended func() error
 }

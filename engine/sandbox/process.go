@@ -86,6 +86,9 @@ func (p *Process) supervise(ctx context.Context, pipes [3]*os.File, c Command) {
 	}
 	copies.Wait()
 	p.code, p.err = code, errors.Join(err, outErr, errErr)
+	if c.Ended != nil {
+		p.err = errors.Join(p.err, c.Ended())
+	}
 }
 
 // drain copies a pipe to its end. The deadline that follows the command's exit

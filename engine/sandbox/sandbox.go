@@ -40,6 +40,7 @@ type Sandbox struct {
 	weakness error
 	scratch  scratch
 	launcher launcher
+	ending   sync.WaitGroup
 }
 
 // scratch is the folder that holds a Sandbox's own files.
@@ -150,9 +151,13 @@ func (s *Sandbox) start(ctx context.Context, p Policy, c Command) (*Process, err
 	if err != nil {
 		return nil, err
 	}
-	return startProcess(ctx, c, func(streams [3]*os.File) (tree, error) {
+	process, err := startProcess(ctx, c, func(streams [3]*os.File) (tree, error) {
 		return s.launcher.launch(s.level, s.scratch, r, streams)
 	})
+	if err == nil && c.Ended != nil {
+		s.ending.Go(func() { <-process.done })
+	}
+	return process, err
 }
 
 func (s *Sandbox) request(p Policy, c Command) (request, error) {
@@ -193,6 +198,7 @@ func (s *Sandbox) Close() error {
 	defer s.mu.Unlock()
 	s.closed = true
 	s.launcher.close()
+	s.ending.Wait()
 	if s.scratch == "" {
 		return nil
 	}

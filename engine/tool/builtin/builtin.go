@@ -49,6 +49,9 @@ type Keeper interface {
 	Remember(ctx context.Context, text string) error
 	ToolsApproved(ctx context.Context, snapshot string) (bool, error)
 	ApproveTools(ctx context.Context, snapshot string) error
+	// MarkAgentMade records a manifest that appeared while a command ran.
+	MarkAgentMade(ctx context.Context, manifest string) error
+	AgentMade(ctx context.Context, manifest string) (bool, error)
 	// Grants are those that the user gave the workspace for good.
 	Grants(ctx context.Context) ([]event.Grant, error)
 	Grant(ctx context.Context, grant event.Grant) error

@@ -66,11 +66,18 @@ func (c Config) bindings(g guards) []string {
 	return paths
 }
 
-func (c Config) policy(g guards, grants []event.Grant) sandbox.Policy {
-	p := sandbox.Policy{Writable: []string{c.Workspace}, Hidden: slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed)}
+// policy leaves the workspace read-only unless the command writes.
+func (c Config) policy(g guards, grants []event.Grant, writes bool) sandbox.Policy {
+	p := sandbox.Policy{Hidden: slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed)}
+	work := []string{c.Workspace}
 	if repo := g.repository; repo.root != "" {
 		// Were the rest of the tree out of sight, as it is in /tmp, git would take it for deleted.
-		p.Writable, p.Readable = append(p.Writable, repo.common), []string{repo.root}
+		work, p.Readable = append(work, repo.common), []string{repo.root}
+	}
+	if writes {
+		p.Writable = work
+	} else {
+		p.Readable = append(p.Readable, work...)
 	}
 	for _, grant := range grants {
 		switch grant.Kind {

@@ -86,12 +86,12 @@ func (d declared) prepare(ctx context.Context, request tool.Request, run tool.Ru
 		l.command.Env = append(l.command.Env, "CINCH_REQUEST_ID="+request.Identity)
 	}
 	if d.skill.Name != "" {
-		l.policy = d.policy(l.guards, grants)
+		l.policy = d.policy(l.guards, grants, d.Writes)
 		return l, d.onShelf(ctx, &l)
 	}
 	script := d.scriptOf(d.file, d.Tool)
 	l.guards.scripts = slices.DeleteFunc(l.guards.scripts, func(other string) bool { return other == script })
-	l.policy = d.policy(l.guards, grants)
+	l.policy = d.policy(l.guards, grants, d.Writes)
 	if i := slices.IndexFunc(d.Run, func(word string) bool { return d.beside(d.file, word) == script }); script != "" {
 		l.command.Argv[i], l.policy.Readable = script, append(l.policy.Readable, script)
 	}
@@ -126,6 +126,9 @@ func (d declared) try(ctx context.Context, l launch, args json.RawMessage, outco
 	defer cancel()
 	var stdout, stderr capture
 	l.command.Stdin, l.command.Stdout, l.command.Stderr = bytes.NewReader(append(slices.Clip(args), '\n')), &stdout, &stderr
+	if len(l.policy.Writable) > 0 || d.Sandbox.Level() == sandbox.None {
+		l.command.Ended = d.watchManifests(ctx)
+	}
 	process, err := d.Sandbox.Start(limited, l.policy, l.command)
 	var code int
 	if err == nil {
@@ -148,6 +151,9 @@ func (d declared) try(ctx context.Context, l launch, args json.RawMessage, outco
 		output := strings.TrimSpace(stdout.String() + "\n" + stderr.String())
 		var advice string
 		advice, outcome.Refusal = d.refusal(l.policy, l.guards, output)
+		if advice == "" && !d.Writes && strings.Contains(output, "Read-only file system") {
+			advice = "\n[The sandbox refused a write, because the tool is declared with effect: read. Tell the user.]"
+		}
 		return nil, tool.Errorf(tool.Failed, "%s exited with code %d: %s%s", d.Name, code, strings.ToValidUTF8(output[max(len(output)-1000, 0):], ""), advice)
 	}
 	return data, err

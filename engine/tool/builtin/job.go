@@ -15,14 +15,16 @@ type job struct {
 	id      string
 	process *sandbox.Process
 	output  *capture
+	// recordManifests may be called at any time, and is called when the job ends.
+	recordManifests func() error
 	// code and err are set once done is closed.
 	done chan struct{}
 	code int
 	err  error
 }
 
-func newJob(id string, process *sandbox.Process, output *capture) *job {
-	j := &job{id: id, process: process, output: output, done: make(chan struct{})}
+func newJob(id string, process *sandbox.Process, output *capture, recordManifests func() error) *job {
+	j := &job{id: id, process: process, output: output, recordManifests: recordManifests, done: make(chan struct{})}
 	go func() {
 		defer close(j.done)
 		j.code, j.err = process.Wait()

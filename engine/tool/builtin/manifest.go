@@ -53,8 +53,11 @@ func (c Config) checkManifest(ctx context.Context, request tool.Request, selecti
 		owners[t.Name] = skill.Name
 	}
 	running := slices.Contains(request.History.Loaded(), event.Skill{Name: skill.Name, Hash: skill.Hash})
-	if len(file.Tools) == 0 || running || c.Trusted && c.Shelf.Own(skill) {
+	if len(file.Tools) == 0 || running {
 		return "", nil
+	}
+	if trusted, err := c.trusts(ctx, manifest); trusted || err != nil {
+		return "", err
 	}
 	if approved, err := c.Keeper.ToolsApproved(ctx, skill.Hash); approved || err != nil {
 		return "", err

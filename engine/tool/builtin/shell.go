@@ -43,7 +43,7 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
-		policy := c.policy(g, grants)
+		policy := c.policy(g, grants, true)
 		env, restoreGit := c.spareGit(ctx, policy, g, args.Command)
 		defer restoreGit()
 		started, err := c.startShell(ctx, request, policy, args.Command, env, run.Output)
@@ -76,15 +76,16 @@ func (c Config) startShell(ctx context.Context, request tool.Request, policy san
 	if _, err := exec.LookPath("bash"); err == nil {
 		shell = "bash"
 	}
-	output := &capture{stream: stream}
+	output, recordManifests := &capture{stream: stream}, c.watchManifests(ctx)
 	// It may outlive this call as a job; await stops it if the call is interrupted.
 	process, err := c.Sandbox.Start(context.WithoutCancel(ctx), policy, sandbox.Command{
 		Argv: []string{shell, "-c", command}, Dir: c.Workspace, Env: slices.Concat(unattended(), stage.Env, env), Stdout: output, Stderr: output,
+		Ended: recordManifests,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return newJob(request.ID, process, output), nil
+	return newJob(request.ID, process, output, recordManifests), nil
 }
 
 // expose lets a command see the shelf, and reports whether that is at skills.Root.
