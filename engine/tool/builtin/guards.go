@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"cinch/engine/harness"
@@ -59,17 +58,6 @@ func (c Config) beside(own *harness.Harness, word string) string {
 		if info, err := os.Stat(resolved); err == nil && info.Mode().IsRegular() && covered([]string{c.Workspace, filepath.Dir(own.Source)}, resolved) {
 			return resolved
 		}
-	}
-	return ""
-}
-
-// scriptOf is the program of a tool that is not a skill's, or what an interpreter is given to run.
-func (c Config) scriptOf(own *harness.Harness, declared harness.Tool) string {
-	if len(declared.Run) > 1 && regexp.MustCompile(`^(sh|bash|zsh|python[\d.]*|node|ruby|perl)$`).MatchString(filepath.Base(declared.Run[0])) {
-		return c.beside(own, declared.Run[1])
-	}
-	if strings.Contains(declared.Run[0], "/") {
-		return c.beside(own, declared.Run[0])
 	}
 	return ""
 }
