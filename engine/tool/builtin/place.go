@@ -111,7 +111,8 @@ func (c Config) protected(ctx context.Context) ([]string, error) {
 // isEnvFile reports whether a file is one that usually holds a project's secrets.
 func isEnvFile(name string) bool {
 	name = strings.ToLower(path.Base(name))
-	return name == ".env" || strings.HasPrefix(name, ".env.") && !slices.Contains([]string{".example", ".sample", ".template"}, path.Ext(name))
+	isPattern := slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return part == "example" || part == "sample" || part == "template" })
+	return !isPattern && (path.Ext(name) == ".env" || strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".envrc"))
 }
 
 // readApproval is nil unless showing the file to the model needs the user's own yes.
