@@ -24,6 +24,8 @@ type Harness struct {
 	Allow  []string
 	Limits Limits
 	Notify []string
+	// Warnings name what is valid, and yet unlikely to do what its author meant.
+	Warnings []string
 }
 
 // Limits are 0 where the file sets none.

@@ -56,9 +56,10 @@ type compiler struct {
 	Place
 	text string
 	// lines maps each path that is in the file, such as .tools[0].run, to its line.
-	lines map[string]int
-	tools []Tool
-	err   error
+	lines    map[string]int
+	tools    []Tool
+	warnings []string
+	err      error
 }
 
 func (c *compiler) fault(line int, problem string) {
@@ -72,10 +73,14 @@ func (c *compiler) check(ok bool, at, format string, args ...any) {
 	if ok || c.err != nil {
 		return
 	}
+	c.fault(c.line(at), fmt.Sprintf(format, args...))
+}
+
+func (c *compiler) line(at string) int {
 	for at != "" && c.lines[at] == 0 {
 		at = at[:strings.LastIndexAny(at, ".[")]
 	}
-	c.fault(max(c.lines[at], 1), fmt.Sprintf(format, args...))
+	return max(c.lines[at], 1)
 }
 
 // positive refuses a 0 that was written out, which would otherwise be taken for no value at all.
@@ -107,6 +112,8 @@ func (c *compiler) compile(f file) *Harness {
 		c.spelling(fmt.Sprintf(".allow[%d]", i), name)
 	}
 	h.Tools, h.Flow = c.tools, c.flow(f.Flow)
+	c.warnOfRequires(f)
+	h.Warnings = c.warnings
 	return h
 }
 
@@ -121,7 +128,7 @@ func (c *compiler) declared(name string) (Tool, bool) {
 func (c *compiler) mention(at, name string) {
 	_, own := c.declared(name)
 	c.spelling(at, name)
-	c.check(own || !c.InSkill || slices.Contains(c.Known, name), at, "%s is neither a built-in tool nor one of this file's", name)
+	c.check(own || !c.InSkill || slices.Contains(c.Known, name), at, "%s is neither a built-in tool nor declared under tools in this file", name)
 }
 
 // spelling refuses what cannot be the name of a tool, even of one that comes later.
@@ -132,6 +139,7 @@ func (c *compiler) spelling(at, name string) {
 		for _, known := range c.Known {
 			c.check(!strings.EqualFold(known, name), at, "%s is written %s", name, known)
 		}
+		c.warnOfTypo(at, name)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/goccy/go-yaml"
@@ -75,10 +76,15 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 
 func defineSharedFlags(flags *pflag.FlagSet) { new(defaultSettings()).bind(flags) }
 
+// isAbsent is also set for a path below a plain file, such as one that happens to be named .cinch.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 // readFile lays a config file over s. A missing file changes nothing.
 func (s *settings) readFile(path string) error {
 	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if isAbsent(err) {
 		return nil
 	}
 	if err != nil {

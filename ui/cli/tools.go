@@ -1,14 +1,16 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/flow"
 	"cinch/engine/harness"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
@@ -26,8 +28,13 @@ func (a *app) tools(library *skills.Library, session string) (c builtin.Config, 
 	}
 	a.onClose(c.Shelf.Close)
 	a.onClose(c.ToolShelf.Close)
-	if c.Grants, err = a.settings.grants(); err != nil {
+	if c.Grants, err = a.settings.grants(a.places.home); err != nil {
 		return c, err
+	}
+	for _, grant := range c.Grants {
+		if c.IsPrivate(grant.Subject) {
+			return c, usagef("%s is one of cinch's own files, which cannot be granted", grant.Subject)
+		}
 	}
 	c.Harnesses, err = a.harnesses()
 	return c, err
@@ -39,7 +46,7 @@ func (a *app) harnesses() ([]*harness.Harness, error) {
 	taken := builtin.Names()
 	for i, folder := range slices.Compact([]string{a.places.config, filepath.Join(a.workspace, ".cinch")}) {
 		entries, err := os.ReadDir(folder)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && !isAbsent(err) {
 			return nil, err
 		}
 		for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !skills.IsManifest(e.Name()) }) {
@@ -54,9 +61,11 @@ func (a *app) harnesses() ([]*harness.Harness, error) {
 			}
 			if usersOwn := i == 0; usersOwn || a.trusted {
 				a.raiseStepLimit(file)
-			} else if len(file.Tools)+len(file.Notify) > 0 {
-				a.notice("The rules of " + path + " hold, but its tools and notify command are off until " + untilTrusted)
-				file = file.Untrusted()
+			} else {
+				file = a.distrust(file)
+			}
+			for _, warning := range file.Warnings {
+				a.notice(warning)
 			}
 			for _, declared := range file.Tools {
 				taken = append(taken, declared.Name)
@@ -67,6 +76,16 @@ func (a *app) harnesses() ([]*harness.Harness, error) {
 	return all, nil
 }
 
+func (a *app) distrust(file *harness.Harness) *harness.Harness {
+	switch {
+	case len(file.Tools)+len(file.Notify) > 0:
+		a.notice("The rules of " + file.Source + " hold, but its tools and notify command are off until " + untilTrusted)
+	case slices.ContainsFunc(file.Flow, func(step flow.Step) bool { return step.Args != nil || step.Undo != nil }):
+		a.notice("The flow of " + file.Source + " holds, but makes no calls of its own until " + untilTrusted)
+	}
+	return file.Untrusted()
+}
+
 // raiseStepLimit lets a file's limit stand in for the default. The engine applies the lowest that is set.
 func (a *app) raiseStepLimit(file *harness.Harness) {
 	if a.settings.MaxSteps == defaultSettings().MaxSteps && !slices.Contains(a.overridden, "max-steps") {
@@ -74,7 +93,7 @@ func (a *app) raiseStepLimit(file *harness.Harness) {
 	}
 }
 
-func (s settings) grants() ([]event.Grant, error) {
+func (s settings) grants(home string) ([]event.Grant, error) {
 	var grants []event.Grant
 	if s.AllowLoopback {
 		grants = append(grants, event.Grant{Kind: event.GrantLoopback})
@@ -87,6 +106,9 @@ func (s settings) grants() ([]event.Grant, error) {
 	}
 	for kind, paths := range map[event.GrantKind][]string{event.GrantRead: s.AllowRead, event.GrantWrite: s.AllowWrite} {
 		for _, path := range paths {
+			if path == "~" || strings.HasPrefix(path, "~/") {
+				path = cmp.Or(home, "~") + path[1:]
+			}
 			path, err := filepath.Abs(path)
 			if err == nil {
 				path, err = filepath.EvalSymlinks(path)

@@ -55,6 +55,14 @@ func (c Config) secrets(grants []event.Grant) []string {
 	})
 }
 
+// IsPrivate reports whether a path is one of cinch's own, which no grant opens.
+func (c Config) IsPrivate(path string) bool {
+	return slices.ContainsFunc(c.Private, func(folder string) bool {
+		// The user may have chosen to work inside such a folder.
+		return covered([]string{folder}, path) && (!covered([]string{folder}, c.Workspace) || !covered([]string{c.Workspace}, path))
+	})
+}
+
 // bindings are the paths through which a command could change what binds it, or run code later outside the sandbox.
 func (c Config) bindings(g guards) []string {
 	paths := slices.Concat([]string{filepath.Join(c.Workspace, ".cinch")}, g.folders, g.repository.bindings())
@@ -89,7 +97,7 @@ func (c Config) policy(g guards, grants []event.Grant, writes bool) sandbox.Poli
 			p.PassEnv = append(p.PassEnv, grant.Subject)
 		case event.GrantRead, event.GrantWrite:
 			// A path that was granted may be gone by now.
-			if _, err := os.Stat(grant.Subject); err != nil {
+			if _, err := os.Stat(grant.Subject); err != nil || c.IsPrivate(grant.Subject) {
 				continue
 			}
 			if grant.Kind == event.GrantRead {
