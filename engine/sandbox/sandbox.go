@@ -40,6 +40,7 @@ type Sandbox struct {
 	weakness error
 	scratch  scratch
 	launcher launcher
+	ending   sync.WaitGroup
 }
 
 // scratch is the folder that holds a Sandbox's own files.
@@ -49,6 +50,19 @@ func (s scratch) temp() string { return filepath.Join(string(s), "tmp") }
 
 // mask is an empty file that nobody may open, to cover hidden ones.
 func (s scratch) mask() string { return filepath.Join(string(s), "mask") }
+
+// standIn is the folder that a command sees in place of a protected path that is missing.
+func (s scratch) standIn() string { return filepath.Join(string(s), "stand-in") }
+
+func (s scratch) fill() error {
+	return errors.Join(
+		os.Mkdir(s.temp(), 0o700),
+		os.WriteFile(s.mask(), nil, 0),
+		os.Mkdir(s.standIn(), 0o755),
+		// git clean and git stash -u would try to remove an empty folder, and fail on a mount.
+		os.WriteFile(filepath.Join(s.standIn(), ".gitignore"), []byte("*\n"), 0o644),
+	)
+}
 
 func (s scratch) remove() error {
 	// Tools leave read-only folders, which cannot be emptied as they are.
@@ -99,7 +113,7 @@ func (s *Sandbox) prepare() error {
 			return fmt.Errorf("make temporary folder: %w", err)
 		}
 		made := scratch(resolve(folder))
-		if err := errors.Join(os.Mkdir(made.temp(), 0o700), os.WriteFile(made.mask(), nil, 0)); err != nil {
+		if err := made.fill(); err != nil {
 			return errors.Join(fmt.Errorf("make temporary folder: %w", err), made.remove())
 		}
 		s.scratch = made
@@ -137,9 +151,13 @@ func (s *Sandbox) start(ctx context.Context, p Policy, c Command) (*Process, err
 	if err != nil {
 		return nil, err
 	}
-	return startProcess(ctx, c, func(streams [3]*os.File) (tree, error) {
+	process, err := startProcess(ctx, c, func(streams [3]*os.File) (tree, error) {
 		return s.launcher.launch(s.level, s.scratch, r, streams)
 	})
+	if err == nil && c.Ended != nil {
+		s.ending.Go(func() { <-process.done })
+	}
+	return process, err
 }
 
 func (s *Sandbox) request(p Policy, c Command) (request, error) {
@@ -180,6 +198,7 @@ func (s *Sandbox) Close() error {
 	defer s.mu.Unlock()
 	s.closed = true
 	s.launcher.close()
+	s.ending.Wait()
 	if s.scratch == "" {
 		return nil
 	}

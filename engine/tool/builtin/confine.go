@@ -2,7 +2,9 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,9 +55,17 @@ func (c Config) secrets(grants []event.Grant) []string {
 	})
 }
 
+// IsPrivate reports whether a path is one of cinch's own, which no grant opens.
+func (c Config) IsPrivate(path string) bool {
+	return slices.ContainsFunc(c.Private, func(folder string) bool {
+		// The user may have chosen to work inside such a folder.
+		return covered([]string{folder}, path) && (!covered([]string{folder}, c.Workspace) || !covered([]string{c.Workspace}, path))
+	})
+}
+
 // bindings are the paths through which a command could change what binds it, or run code later outside the sandbox.
 func (c Config) bindings(g guards) []string {
-	paths := slices.Concat([]string{filepath.Join(c.Workspace, ".cinch")}, g.folders)
+	paths := slices.Concat([]string{filepath.Join(c.Workspace, ".cinch")}, g.folders, g.repository.bindings())
 	if info, err := os.Lstat(filepath.Join(c.Workspace, ".git")); err == nil && info.IsDir() {
 		return append(paths, filepath.Join(c.Workspace, ".git", "hooks"), filepath.Join(c.Workspace, ".git", "config"))
 	} else if err == nil {
@@ -64,8 +74,19 @@ func (c Config) bindings(g guards) []string {
 	return paths
 }
 
-func (c Config) policy(g guards, grants []event.Grant) sandbox.Policy {
-	p := sandbox.Policy{Writable: []string{c.Workspace}, Hidden: slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed)}
+// policy leaves the workspace read-only unless the command writes.
+func (c Config) policy(g guards, grants []event.Grant, writes bool) sandbox.Policy {
+	p := sandbox.Policy{Hidden: slices.Concat(c.Private, c.secrets(grants), g.scripts, g.closed)}
+	work := []string{c.Workspace}
+	if repo := g.repository; repo.root != "" {
+		// Were the rest of the tree out of sight, as it is in /tmp, git would take it for deleted.
+		work, p.Readable = append(work, repo.common), []string{repo.root}
+	}
+	if writes {
+		p.Writable = work
+	} else {
+		p.Readable = append(p.Readable, work...)
+	}
 	for _, grant := range grants {
 		switch grant.Kind {
 		case event.GrantLoopback:
@@ -76,7 +97,7 @@ func (c Config) policy(g guards, grants []event.Grant) sandbox.Policy {
 			p.PassEnv = append(p.PassEnv, grant.Subject)
 		case event.GrantRead, event.GrantWrite:
 			// A path that was granted may be gone by now.
-			if _, err := os.Stat(grant.Subject); err != nil {
+			if _, err := os.Stat(grant.Subject); err != nil || c.IsPrivate(grant.Subject) {
 				continue
 			}
 			if grant.Kind == event.GrantRead {
@@ -110,6 +131,10 @@ func (c Config) refusal(p sandbox.Policy, g guards, output string) (string, *eve
 	case sandbox.RefusedNetwork:
 		grant = event.Grant{Kind: event.GrantNetwork}
 	case sandbox.RefusedPath:
+		// Only a path that exists can be granted, and a grant of its folder would leave it protected.
+		if missing := slices.IndexFunc(p.ReadOnly, func(path string) bool { return isVacant(path) && covered([]string{path}, c.absolute(found.Subject)) }); missing >= 0 {
+			return "\n[The sandbox keeps commands from making or removing " + p.ReadOnly[missing] + ". To put a file there, call write_file, which asks the user.]", nil
+		}
 		grant = c.pathGrant(found)
 		if covered(slices.Concat(c.Private, g.scripts, g.closed), grant.Subject) || grant.Subject == filepath.Dir(grant.Subject) {
 			return "\n[The sandbox refused access to " + found.Subject + ". Do without it.]", nil
@@ -118,12 +143,22 @@ func (c Config) refusal(p sandbox.Policy, g guards, output string) (string, *eve
 	return fmt.Sprintf("\n[The sandbox refused %s. Do not work around it: the user can allow it with %s.]", grant, grantFlag(grant)), &grant
 }
 
+// isVacant is also set for the empty folder that holds a path's place while a command runs.
+func isVacant(path string) bool {
+	entries, err := os.ReadDir(path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && len(entries) == 0
+}
+
+func (c Config) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Workspace, path)
+}
+
 // pathGrant names the nearest path that exists, since only such can be mounted.
 func (c Config) pathGrant(found sandbox.Refusal) event.Grant {
-	path := filepath.Clean(found.Subject)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.Workspace, path)
-	}
+	path := c.absolute(found.Subject)
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			path = resolved
