@@ -34,17 +34,17 @@ func (s *Session) step(ctx context.Context) error {
 	request := s.state.conversation.Request()
 	request.Think = s.config.Think
 	s.observer.Live(event.Live{Phase: event.Reading})
-	answer, rescued, err := s.listen(ctx, request)
-	reply := event.Reply{Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: rescued, Usage: answer.Usage}
+	answer, err := s.listen(ctx, request)
+	reply := event.Reply{Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: answer.rescued, Usage: answer.Usage}
 	switch {
 	case err != nil:
 		return s.keepPartial(ctx, reply, err)
 	case answer.Cut:
 		return s.correct(ctx, reply, event.Hint{Cause: event.CutReply, Text: prompt.CutReply(request.MaxTokens)},
 			fmt.Errorf("the model's reply was cut off twice, at %d tokens or at the end of the window; ask for less at a time, or raise --context", request.MaxTokens))
-	case len(answer.Calls) == 0 && s.invents(answer.Text):
+	case len(answer.Calls) == 0 && answer.astray != nil:
 		reply.Botched = true
-		return s.commit(ctx, reply, event.Hint{Cause: event.InventedResult, Text: prompt.InventedResult()})
+		return s.commit(ctx, reply, *answer.astray)
 	case len(answer.Calls) == 0 && rescue.Calls(answer.Text, request.Tools).Botched:
 		reply.Botched = true
 		return s.correct(ctx, reply, event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()},
@@ -58,41 +58,6 @@ func (s *Session) step(ctx context.Context) error {
 		calls[i] = event.Call{Tool: call.Tool, Args: call.Args, Origin: event.ByModel}
 	}
 	return s.commit(ctx, append([]event.Body{reply}, s.state.newCalls(calls...)...)...)
-}
-
-// listen gets one reply, with the calls that it wrote as text made real. A model
-// that does so often repeats the call up to the output cap, so a repeat ends the stream.
-func (s *Session) listen(ctx context.Context, request model.Request) (answer model.Reply, rescued bool, err error) {
-	streaming, stop := context.WithCancel(ctx)
-	defer stop()
-	var text strings.Builder
-	answer, err = s.model.Chat(streaming, request, func(delta model.Delta) {
-		s.stream(delta)
-		text.WriteString(delta.Text)
-		if strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats || strings.Contains(delta.Text, ">") && s.invents(text.String()) {
-			stop()
-		}
-	})
-	written := rescue.Calls(answer.Text, request.Tools)
-	if (written.Repeats || s.invents(answer.Text)) && ctx.Err() == nil {
-		answer.Cut, err = false, nil
-	}
-	if rescued = err == nil && !answer.Cut && len(answer.Calls) == 0 && len(written.Calls) > 0; rescued {
-		answer.Text, answer.Calls = written.Text, written.Calls
-	}
-	return answer, rescued, err
-}
-
-// invents reports a reply that makes up a file or a result. After a correction it is let be, since the user may have asked for such text.
-func (s *Session) invents(text string) bool { return !s.state.task.corrected && rescue.Invents(text) }
-
-func (s *Session) stream(delta model.Delta) {
-	if delta.Thinking != "" {
-		s.observer.Live(event.Live{Phase: event.Thinking, Text: delta.Thinking})
-	}
-	if delta.Text != "" {
-		s.observer.Live(event.Live{Phase: event.Writing, Text: delta.Text})
-	}
 }
 
 // keepPartial journals what the user already saw of a reply that broke off, and returns why it did.

@@ -98,7 +98,7 @@ func (t *task) applyHint(hint event.Hint) {
 		t.noted = true
 	case event.Unfinished:
 		t.answer, t.failures, t.setbacks = "", t.failures+1, append(t.setbacks, setback{string(hint.Cause), "The model answered too soon. " + hint.Text})
-	case event.EmptyReply, event.CutReply, event.BotchedCall, event.InventedResult:
+	case event.EmptyReply, event.CutReply, event.BotchedCall, event.InventedResult, event.LoopingReply:
 		t.corrected = true
 	}
 }

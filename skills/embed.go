@@ -81,6 +81,9 @@ func (l *Library) UseEmbedder(embedder Embedder) {
 // HasEmbedder reports whether search has a vector leg.
 func (l *Library) HasEmbedder() bool { return l.vectors.embedder != nil }
 
+// Embedder is nil for a library that searches on keywords.
+func (l *Library) Embedder() Embedder { return l.vectors.embedder }
+
 // PauseEmbedding holds Embed back, once its present batch is done, until resume is called.
 func (l *Library) PauseEmbedding() (resume func()) {
 	resumed := make(chan struct{})

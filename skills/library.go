@@ -24,8 +24,10 @@ type Config struct {
 	Ranking           Ranking
 	// Shadow is a candidate ranking, which is logged beside the live one.
 	Shadow *Ranking
-	// Trial is a folder whose skills count as the workspace's own, ahead of all others. It is meant for a catalog that will be thrown away.
-	Trial      string
+	// Trial lists folders whose skills count as the workspace's own, ahead of all others. It is meant for a catalog that will be thrown away.
+	Trial []string
+	// Lender is a second workspace, whose skills count as the first one's own.
+	Lender     string
 	NoStarters bool
 }
 

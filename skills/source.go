@@ -72,7 +72,7 @@ func (l *Library) tree(source Source) string {
 // usualPlaces lists the folders in which skills are discovered, whether or not
 // they exist. The first own of them belong to the workspace.
 func (l *Library) usualPlaces() (places []string, own int) {
-	for _, base := range upToGitRoot(l.config.Workspace) {
+	for _, base := range append(upToGitRoot(l.config.Workspace), upToGitRoot(l.config.Lender)...) {
 		if base != l.config.Home {
 			places = append(places, filepath.Join(base, ".agents", "skills"), filepath.Join(base, ".claude", "skills"))
 		}
@@ -117,8 +117,10 @@ func (l *Library) rescope(ctx context.Context) error {
 		}
 		return err
 	}
-	if err := include(Source{Kind: trial, Name: "workspace", Location: l.config.Trial}, l.config.Trial != ""); err != nil {
-		return err
+	for _, folder := range l.config.Trial {
+		if err := include(Source{Kind: trial, Name: "workspace", Location: folder}, true); err != nil {
+			return err
+		}
 	}
 	places, ownPlaces := l.usualPlaces()
 	own := len(scope)

@@ -14,7 +14,7 @@ func (r *rig) onTrial(folder string, copyTo func(context.Context, string) (*stor
 	trial := *r
 	trial.db = must(copyTo(r.Context(), filepath.Join(r.TempDir(), "trial.db")))(r)
 	r.Cleanup(func() { r.check(trial.db.Close()) })
-	trial.config.Catalog, trial.config.Trial = trial.db, r.path(folder)
+	trial.config.Catalog, trial.config.Trial = trial.db, []string{r.path(folder)}
 	trial.reopen()
 	trial.UseEmbedder(embedder)
 	return &trial

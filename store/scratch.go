@@ -12,12 +12,18 @@ import (
 var (
 	vectorTables = []string{"embedders", "embedded", "vectors_*"}
 	searchTables = append([]string{"sources", "skills", "skill_texts", "skill_terms", "term_counts", "catalog", "head_index_*", "body_index_*"}, vectorTables...)
+	skillTables  = append([]string{"blobs", "snapshot_files"}, searchTables...)
 )
 
 // CopySearch makes a database at path that searches as db does. It has no session and none of the skills' files,
 // so its cost follows the number of skills alone. db is only read.
 func (db *DB) CopySearch(ctx context.Context, path string) (*DB, error) {
 	return db.scratch(ctx, path, searchTables)
+}
+
+// CopySkills is CopySearch with the skills' files, so that any of them can be loaded.
+func (db *DB) CopySkills(ctx context.Context, path string) (*DB, error) {
+	return db.scratch(ctx, path, skillTables)
 }
 
 // CopyVectors makes a database at path that is empty but for db's vectors, which spare embedding the same text again.

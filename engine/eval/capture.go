@@ -17,7 +17,8 @@ import (
 	"cinch/engine/tool/builtin"
 )
 
-const maxCapturedFile = 32 << 10
+// MaxCapturedFile is the largest file that Capture writes into a case.
+const MaxCapturedFile = 32 << 10
 
 // Capture writes a session as a case that expects the same again. original returns a workspace
 // file's content at a hash, if that can still be had. The remarks say what the author must add.
@@ -91,7 +92,7 @@ func (c *Case) captureFiles(events []event.Event, original func(path, hash strin
 		if met[path] = true; hash == "" {
 			return
 		}
-		if content, ok := original(path, hash); ok && len(content) <= maxCapturedFile && utf8.Valid(content) {
+		if content, ok := original(path, hash); ok && len(content) <= MaxCapturedFile && utf8.Valid(content) {
 			c.Files[path] = file{content: string(content)}
 		} else {
 			missing = append(missing, path)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -70,6 +71,17 @@ func (f files) load(folders ...string) error {
 	return nil
 }
 
+func (f files) inScratchFolder() (string, error) {
+	folder, err := os.MkdirTemp("", "cinch-eval-")
+	if err != nil {
+		return "", err
+	}
+	if err := f.write(folder); err != nil {
+		return "", errors.Join(err, os.RemoveAll(folder))
+	}
+	return filepath.EvalSymlinks(folder)
+}
+
 func (f files) write(workspace string) error {
 	for name, file := range f {
 		path := filepath.Join(workspace, name)
@@ -108,7 +120,7 @@ func (c *Case) locate(path string) error {
 	}
 	c.file = path
 	if skill := enclosingSkill(folder); skill != "" {
-		c.Skills = slices.Insert(c.Skills, 0, skill)
+		c.Skills = slices.Insert(slices.DeleteFunc(c.Skills, func(other string) bool { return other == skill }), 0, skill)
 		return c.Files.load(folder, skill)
 	}
 	return c.Files.load(folder)

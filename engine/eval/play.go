@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"time"
 
 	"cinch/engine"
@@ -17,18 +16,11 @@ import (
 const maxForms = 100
 
 func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int) (run Run, err error) {
-	workspace, err := os.MkdirTemp("", "cinch-eval-")
-	if err != nil {
-		return run, err
-	}
-	defer os.RemoveAll(workspace)
 	scene := Scene{Skills: c.Skills, Withhold: variant == WithoutSkill}
-	if scene.Workspace, err = filepath.EvalSymlinks(workspace); err != nil {
+	if scene.Workspace, err = c.Files.inScratchFolder(); err != nil {
 		return run, err
 	}
-	if err := c.Files.write(workspace); err != nil {
-		return run, err
-	}
+	defer os.RemoveAll(scene.Workspace)
 	if c.Setup != "" {
 		if err := b.command(ctx, scene.Workspace, []string{"sh", "-ec", c.Setup}, ""); err != nil {
 			return run, fmt.Errorf("its setup failed: %w", err)

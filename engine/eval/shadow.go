@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -19,11 +21,37 @@ const notRecorded = "NOT_RECORDED"
 
 // Shadow runs a session's requests again. Only skill_search really runs: every other call gets its recorded
 // result, and the run stops at one that has none. With no model, the recorded replies are played.
-func Shadow(ctx context.Context, recorded []event.Event, config engine.Config, candidate model.Model) (Parting, error) {
-	was, now := traceOf(recorded), traceOf(nil)
+func (b Bench) Shadow(ctx context.Context, recorded []event.Event, skills []string) (parting Parting, err error) {
+	was := traceOf(recorded)
 	if len(was.requests) == 0 {
-		return Parting{}, errors.New("the session has no request")
+		return parting, errors.New("the session has no request")
 	}
+	workspace, err := was.groundedFiles().inScratchFolder()
+	if err != nil {
+		return parting, err
+	}
+	defer os.RemoveAll(workspace)
+	stage, release, err := b.Stage(ctx, Scene{Workspace: workspace, Skills: skills})
+	if err != nil {
+		return parting, err
+	}
+	parting, err = shadow(ctx, was, stage.Config, b.Model)
+	return parting, errors.Join(err, release())
+}
+
+// groundedFiles are empty: grounding looks for a file's name, and is served its recorded content.
+func (t *trace) groundedFiles() files {
+	named := files{}
+	for _, c := range t.calls {
+		if c.Origin == event.ByHarness && c.Tool == "read_file" && filepath.IsLocal(c.Subject()) {
+			named[c.Subject()] = file{}
+		}
+	}
+	return named
+}
+
+func shadow(ctx context.Context, was *trace, config engine.Config, candidate model.Model) (Parting, error) {
+	now := traceOf(nil)
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	stand := &standIn{recorded: was, served: map[*call]bool{}, stop: stop}

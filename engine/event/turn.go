@@ -59,6 +59,7 @@ const (
 	EmptyReply     Cause = "empty_reply"
 	BotchedCall    Cause = "botched_call"
 	InventedResult Cause = "invented_result"
+	LoopingReply   Cause = "looping_reply"
 	CutReply       Cause = "cut_reply"
 	SkillsChanged  Cause = "skills_changed"
 	Progress       Cause = "progress"

@@ -42,6 +42,9 @@ func BotchedCall() string { return render("botched_call", nil) }
 // InventedResult corrects a reply that began to make up a file or a tool's result.
 func InventedResult() string { return render("invented_result", nil) }
 
+// LoopingReply corrects a reply that kept saying the same.
+func LoopingReply() string { return render("looping_reply", nil) }
+
 // CutReply corrects a reply that ran into the output cap.
 func CutReply(limit int) string { return render("cut_reply", limit) }
 

@@ -89,7 +89,7 @@ func (a *app) rootCommand() *cobra.Command {
 	which.bind(root)
 	a.flags = root.PersistentFlags()
 	defineSharedFlags(a.flags)
-	root.AddCommand(a.runCommand(), a.sessionsCommand(), a.replayCommand(), a.skillsCommand(), a.memoryCommand(), a.trustCommand(), a.demoCommand(), &cobra.Command{
+	root.AddCommand(a.runCommand(), a.sessionsCommand(), a.replayCommand(), a.evalCommand(), a.shadowSessionsCommand(), a.skillsCommand(), a.memoryCommand(), a.trustCommand(), a.demoCommand(), &cobra.Command{
 		Use:                setup.KeeperCommand,
 		Hidden:             true,
 		DisableFlagParsing: true,

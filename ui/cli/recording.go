@@ -53,3 +53,16 @@ func (a *app) readExport(path string) ([]event.Event, error) {
 	}
 	return events, nil
 }
+
+// enterRecording enters a recording's own workspace if this machine has it, and else the current folder.
+func (a *app) enterRecording(ctx context.Context, events []event.Event) error {
+	if err := a.openDatabase(ctx); err != nil {
+		return err
+	}
+	if found, err := a.db.Session(ctx, events[0].Session); err == nil {
+		if _, err := os.Stat(found.Workspace); err == nil {
+			return a.enter(ctx, found.Workspace)
+		}
+	}
+	return a.enter(ctx, "")
+}

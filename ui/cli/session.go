@@ -69,6 +69,9 @@ func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, e
 	if err != nil {
 		return nil, err
 	}
+	if tools.Harnesses, err = a.harnesses(); err != nil {
+		return nil, err
+	}
 	s.Session, s.history, err = engine.Open(ctx, engine.Config{
 		ID: id, Journal: a.db.Journal(a.workspace), Tools: tools, Skills: s.library,
 		Notes: notes, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Yes: a.settings.Yes,
@@ -110,14 +113,7 @@ func (a *app) chooseSession(ctx context.Context, which sessionChoice) (id, works
 
 // connect gives a session its model: the one that it had, unless a flag or the environment names another.
 func (a *app) connect(ctx context.Context, s *session) error {
-	if frame := s.Frame(); frame.Model != "" {
-		if !slices.Contains(a.overridden, "model") {
-			a.settings.Model = frame.Model
-		}
-		if !slices.Contains(a.overridden, "context") {
-			a.settings.Context = frame.Window
-		}
-	}
+	a.adopt(s.Frame())
 	ready, err := a.serve(ctx, setup.Options{Model: a.settings.Model}, s.library)
 	if err != nil {
 		return err
@@ -130,4 +126,13 @@ func (a *app) connect(ctx context.Context, s *session) error {
 	}
 	s.Use(s.model)
 	return nil
+}
+
+func (a *app) adopt(frame event.Frame) {
+	if frame.Model != "" && !slices.Contains(a.overridden, "model") {
+		a.settings.Model = frame.Model
+	}
+	if frame.Model != "" && !slices.Contains(a.overridden, "context") {
+		a.settings.Context = frame.Window
+	}
 }

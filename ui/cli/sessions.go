@@ -17,6 +17,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 		a.leaf("list", "List sessions, the latest first", cobra.NoArgs, a.listSessions),
 		a.leaf("show ID", "Print a session as a transcript", cobra.ExactArgs(1), a.showSession),
 		a.exportCommand(),
+		a.caseCommand(),
 		a.leaf("rm ID...", "Delete sessions", cobra.MinimumNArgs(1), a.removeSessions),
 	)
 }

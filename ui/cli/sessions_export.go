@@ -2,14 +2,9 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -57,12 +52,9 @@ func (a *app) export(ctx context.Context, idOrFile, format, output string) error
 	if err := write(&content, events); err != nil {
 		return err
 	}
-	if err := replaceFile(output, content.Bytes()); err != nil {
-		// The inner error would name the temporary file.
-		if failed, ok := errors.AsType[*fs.PathError](err); ok {
-			err = failed.Err
-		}
-		return fmt.Errorf("write %s: %w", output, err)
+	// A new file is private, as the journal is.
+	if err := replaceFile(output, content.Bytes(), 0o600); err != nil {
+		return err
 	}
 	a.tell("Wrote session %s to %s.", events[0].Session, output)
 	return nil
@@ -107,30 +99,4 @@ func writeJSONLines[T any](w io.Writer, values []T) error {
 		}
 	}
 	return nil
-}
-
-// replaceFile leaves an existing file as it was unless all of content is on disk. A new file is private, as the journal is.
-func replaceFile(path string, content []byte) error {
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return os.WriteFile(path, content, mode)
-		}
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return fs.ErrPermission
-		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".cinch-export-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := cmp.Or(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

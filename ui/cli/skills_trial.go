@@ -43,9 +43,11 @@ func (a *app) openTrial(ctx context.Context, test triggerTest) (*trial, error) {
 	if len(test.libraries) == 0 {
 		copyDatabase, config.Workspace, config.Home, config.NoStarters = a.db.CopySearch, a.workspace, a.places.home, false
 	}
-	if config.Trial, err = filepath.Abs(test.root); err != nil {
+	root, err := filepath.Abs(test.root)
+	if err != nil {
 		return nil, err
 	}
+	config.Trial = []string{root}
 	t := &trial{triggerTest: test}
 	if t.db, err = copyDatabase(ctx, filepath.Join(folder, "trial.db")); err != nil {
 		return nil, err
@@ -78,8 +80,12 @@ func (a *app) stock(ctx context.Context, t *trial) error {
 	if behind := len(report.Added) + len(report.Changed) - len(onTrial); behind >= slowToEmbed {
 		a.notice(fmt.Sprintf("%d skills of your library were read for this run alone; `cinch skills sync` spares the next run that.", behind))
 	}
-	for _, source := range t.libraries {
-		report, err := t.library.Add(ctx, source, skills.AddOptions{SkipTaken: true})
+	return addLibraries(ctx, t.library, t.libraries)
+}
+
+func addLibraries(ctx context.Context, library *skills.Library, sources []string) error {
+	for _, source := range sources {
+		report, err := library.Add(ctx, source, skills.AddOptions{SkipTaken: true})
 		if err == nil && len(report.Errors) > 0 {
 			err = errors.New(strings.Join(report.Errors, "; "))
 		}

@@ -16,7 +16,7 @@ import (
 	"cinch/skills"
 )
 
-// tools wires up the world that a session's tools act on.
+// tools wires up the world that a session's tools act on, all but its harnesses.
 func (a *app) tools(library *skills.Library, session string) (c builtin.Config, err error) {
 	if slices.Contains(a.places.private(), a.workspace) {
 		return c, fmt.Errorf("%s holds cinch's own files, so it cannot be the workspace; work in another folder, or move CINCH_HOME", a.workspace)
@@ -36,44 +36,57 @@ func (a *app) tools(library *skills.Library, session string) (c builtin.Config, 
 			return c, usagef("%s is one of cinch's own files, which cannot be granted", grant.Subject)
 		}
 	}
-	c.Harnesses, err = a.harnesses()
-	return c, err
+	return c, nil
 }
 
 // harnesses reads the user's harness.yaml and the workspace's. A fault in either stops cinch, which would otherwise run without their rules.
-func (a *app) harnesses() ([]*harness.Harness, error) {
-	var all []*harness.Harness
-	taken := builtin.Names()
+func (a *app) harnesses() (all []*harness.Harness, err error) {
 	for i, folder := range slices.Compact([]string{a.places.config, filepath.Join(a.workspace, ".cinch")}) {
-		entries, err := os.ReadDir(folder)
-		if err != nil && !isAbsent(err) {
+		usersOwn := i == 0
+		if all, err = a.addHarnessOf(all, folder, usersOwn || a.trusted); err != nil {
 			return nil, err
-		}
-		for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !skills.IsManifest(e.Name()) }) {
-			path := filepath.Join(folder, entry.Name())
-			content, err := os.ReadFile(path)
-			if err != nil {
-				return nil, err
-			}
-			file, err := harness.Parse(content, harness.Place{Path: path, Known: taken})
-			if err != nil {
-				return nil, err
-			}
-			if usersOwn := i == 0; usersOwn || a.trusted {
-				a.raiseStepLimit(file)
-			} else {
-				file = a.distrust(file)
-			}
-			for _, warning := range file.Warnings {
-				a.notice(warning)
-			}
-			for _, declared := range file.Tools {
-				taken = append(taken, declared.Name)
-			}
-			all = append(all, file)
 		}
 	}
 	return all, nil
+}
+
+func (a *app) addHarnessOf(all []*harness.Harness, folder string, trusted bool) ([]*harness.Harness, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !isAbsent(err) {
+		return nil, err
+	}
+	for _, entry := range slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !skills.IsManifest(e.Name()) }) {
+		if all, err = a.addHarness(all, filepath.Join(folder, entry.Name()), trusted); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (a *app) addHarness(all []*harness.Harness, path string, trusted bool) ([]*harness.Harness, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	taken := builtin.Names()
+	for _, earlier := range all {
+		for _, declared := range earlier.Tools {
+			taken = append(taken, declared.Name)
+		}
+	}
+	file, err := harness.Parse(content, harness.Place{Path: path, Known: taken})
+	if err != nil {
+		return nil, err
+	}
+	if trusted {
+		a.raiseStepLimit(file)
+	} else {
+		file = a.distrust(file)
+	}
+	for _, warning := range file.Warnings {
+		a.notice(warning)
+	}
+	return append(all, file), nil
 }
 
 func (a *app) distrust(file *harness.Harness) *harness.Harness {

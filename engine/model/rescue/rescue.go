@@ -60,6 +60,12 @@ func Invents(reply string) bool {
 	return tag != nil && strings.Count(reply[:tag[0]], "```")%2 == 0
 }
 
+// Loops reports whether a reply's latest words have come several times before. A small model does not find its way out of that.
+func Loops(reply string) bool {
+	const passage, times = 120, 4
+	return len(reply) >= passage*times && strings.Count(reply, reply[len(reply)-passage:]) >= times
+}
+
 // decode returns no call unless text starts with a whole one.
 func decode(text string) (call model.Call, length int) {
 	var object struct {

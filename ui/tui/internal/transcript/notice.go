@@ -44,6 +44,10 @@ func hintCell(hint event.Hint) noticeCell {
 		return noticeCell{quiet, "the reply was empty; asking again"}
 	case event.BotchedCall:
 		return noticeCell{quiet, "the call was malformed; asking again"}
+	case event.InventedResult:
+		return noticeCell{quiet, "the reply began to make up a result; asking again"}
+	case event.LoopingReply:
+		return noticeCell{quiet, "the reply kept repeating itself; asking again"}
 	case event.CutReply:
 		return noticeCell{quiet, "told the model that its reply was cut off"}
 	case event.SkillsChanged:

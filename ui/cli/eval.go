@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"cinch/engine/eval"
+	"cinch/engine/sandbox"
+)
+
+// evalOptions is what `cinch eval` was asked to do.
+type evalOptions struct {
+	paths, only, libraries                       []string
+	runs                                         int
+	scripted, resume, guardrails                 bool
+	judge, baseline, saveBaseline, junit, traces string
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	var o evalOptions
+	command := a.leaf("eval PATH...", "Run cases through the real engine, each in a scratch workspace, and score them", cobra.MinimumNArgs(1), func(ctx context.Context, paths []string) error {
+		if o.paths = paths; o.runs < 1 || o.runs > maxRuns {
+			return usagef("--runs must be from 1 to %d", maxRuns)
+		}
+		return a.evaluate(ctx, o)
+	})
+	command.Example = `  cinch eval my-skill --runs 3
+  cinch eval evals --scripted --junit report.xml
+  cinch eval evals --baseline evals/baseline.json`
+	flags := command.Flags()
+	flags.IntVar(&o.runs, "runs", 1, "how many `times` each case is run")
+	flags.StringArrayVar(&o.only, "case", nil, "run only the cases whose id matches this `pattern`")
+	flags.BoolVar(&o.scripted, "scripted", false, "play each case's script, with no model")
+	flags.BoolVar(&o.resume, "resume", false, "keep the runs of the last eval that nothing has outdated")
+	flags.BoolVar(&o.guardrails, "guardrails", false, "run each case again with the rules only observing, and report what they are worth")
+	flags.StringArrayVar(&o.libraries, "library", nil, "use the starter skills and this `source` in place of your library; \"starter\" adds none")
+	flags.StringVar(&o.judge, "judge-model", "", "the `model` that judges prose assertions (default: the chat model)")
+	flags.StringVar(&o.baseline, "baseline", "", "fail if the results are worse than those in this `file`")
+	flags.StringVar(&o.saveBaseline, "save-baseline", "", "write the results to this `file`")
+	flags.StringVar(&o.junit, "junit", "", "write a JUnit report to this `file`")
+	flags.StringVar(&o.traces, "traces", "", "keep each run's events in this `folder` (default: in cinch's cache)")
+	return command
+}
+
+func (a *app) evaluate(ctx context.Context, o evalOptions) error {
+	// Every fault in the input is told before the first slow run.
+	cases, err := a.readCases(o)
+	if err != nil {
+		return err
+	}
+	var baseline *eval.Baseline
+	if o.baseline != "" {
+		if baseline, err = eval.ReadBaseline(o.baseline); err != nil {
+			return err
+		}
+		if err := baseline.Covers(cases); err != nil {
+			return err
+		}
+	}
+	for _, output := range []string{o.saveBaseline, o.junit} {
+		if err := os.MkdirAll(filepath.Dir(output), 0o755); err != nil {
+			return err
+		}
+	}
+	bench, err := a.newBench(ctx, o, slices.ContainsFunc(cases, eval.Case.Judged))
+	if err != nil {
+		return err
+	}
+	report, err := bench.Run(ctx, cases)
+	if err != nil {
+		a.tell("The runs so far are kept; add --resume to go on from them.")
+		return err
+	}
+	if baseline != nil {
+		report.Compare(baseline)
+	}
+	err = errors.Join(a.sayEvalReport(report), a.writeReport(o.junit, report.AsJUnit), a.saveBaseline(o, report))
+	if err == nil && !report.Passed {
+		return exitCode(exitFailed)
+	}
+	return err
+}
+
+func (a *app) readCases(o evalOptions) ([]eval.Case, error) {
+	cases, err := eval.Read(o.paths...)
+	if err != nil {
+		return nil, err
+	}
+	if cases = slices.DeleteFunc(cases, func(c eval.Case) bool { return len(o.only) > 0 && !matchesAny(o.only, string(c.ID)) }); len(cases) == 0 {
+		return nil, usagef("no case has an id that matches --case %s", strings.Join(o.only, ", "))
+	}
+	if o.scripted && slices.ContainsFunc(cases, eval.Case.Judged) {
+		a.notice("The cases of evals.json need a model, so --scripted leaves them out.")
+		if cases = slices.DeleteFunc(cases, eval.Case.Judged); len(cases) == 0 {
+			return nil, errors.New("no case is left to run")
+		}
+	}
+	return cases, nil
+}
+
+func matchesAny(patterns []string, id string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := filepath.Match(pattern, id)
+		return matched || pattern == id
+	})
+}
+
+func (a *app) newBench(ctx context.Context, o evalOptions, judged bool) (b eval.Bench, err error) {
+	b = eval.Bench{Sandbox: a.newSandbox(), Hidden: a.places.hidden(), Guardrails: o.guardrails, Installs: a.settings.Yes, Resume: o.resume, Progress: a.tellRun}
+	if b.Sandbox.Level() == sandbox.None && !a.settings.Unconfined {
+		return b, errors.New("an eval approves the agent's commands, and no sandbox can be enforced here; pass --unconfined to run them all the same")
+	}
+	hand, err := a.newStagehand(ctx, o.libraries)
+	if err != nil {
+		return b, err
+	}
+	b.Stage = hand.stage
+	b.Settings = eval.Settings{Cinch: buildVersion(), Model: eval.ScriptedName, Context: a.settings.Context, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Runs: o.runs}
+	if !o.scripted {
+		if b.Model, b.Settings.EmbedModel, err = hand.connect(ctx, a.settings.Model); err != nil {
+			return b, err
+		}
+		b.Judge, b.Settings.Model, b.Settings.Context = b.Model, b.Model.Name(), b.Model.Window()
+	}
+	if judged && o.judge != "" {
+		if b.Judge, _, err = hand.connect(ctx, o.judge); err != nil {
+			return b, err
+		}
+	}
+	if judged {
+		b.Settings.Judge = b.Judge.Name()
+	}
+	b.Folder, err = a.traceFolder(o, b.Settings.Model)
+	return b, err
+}
+
+// traceFolder keeps only the latest eval of the same paths and model, unless the user named the folder.
+func (a *app) traceFolder(o evalOptions, model string) (string, error) {
+	own := filepath.Join(a.places.cache, "evals", fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, a.workspace, o.paths, o.only, model))))
+	if o.traces != "" || o.resume {
+		return cmp.Or(o.traces, own), nil
+	}
+	return own, os.RemoveAll(own)
+}
+
+// saveBaseline does not let a regression become the new standard unasked.
+func (a *app) saveBaseline(o evalOptions, report *eval.Report) error {
+	if o.saveBaseline != "" && report.Baseline != nil && !report.Passed {
+		a.tell("%s was not written, since the results are worse; leave out --baseline to accept them.", o.saveBaseline)
+		return nil
+	}
+	return a.writeReport(o.saveBaseline, report.AsBaseline)
+}
+
+func (a *app) writeReport(path string, render func() ([]byte, error)) error {
+	if path == "" {
+		return nil
+	}
+	content, err := render()
+	if err == nil {
+		err = replaceFile(path, content, 0o644)
+	}
+	if err == nil {
+		a.tell("Wrote %s.", path)
+	}
+	return err
+}

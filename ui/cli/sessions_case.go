@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/goccy/go-yaml"
+	"github.com/spf13/cobra"
+
+	"cinch/engine/eval"
+	"cinch/engine/event"
+)
+
+func (a *app) caseCommand() *cobra.Command {
+	var output string
+	command := &cobra.Command{
+		Use:     "case ID-or-FILE",
+		Short:   "Turn a session into an eval case that expects the same again",
+		Example: "  cinch sessions case ID --output evals/export.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			events, err := a.readRecording(command.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return a.captureCase(command.Context(), events, output)
+		},
+	}
+	command.Flags().StringVarP(&output, "output", "o", "", "write to this new `file` instead of standard output")
+	return command
+}
+
+func (a *app) captureCase(ctx context.Context, events []event.Event, output string) error {
+	if err := a.enterRecording(ctx, events); err != nil {
+		return err
+	}
+	content, remarks, err := eval.Capture(events, func(path, hash string) ([]byte, bool) {
+		content, err := a.db.Keeper(a.workspace, events[0].Session).Checkpoint(ctx, hash)
+		if info, statErr := os.Stat(filepath.Join(a.workspace, path)); err != nil && statErr == nil && info.Mode().IsRegular() && info.Size() <= eval.MaxCapturedFile {
+			content, err = fs.ReadFile(os.DirFS(a.workspace), filepath.ToSlash(path))
+		}
+		return content, err == nil && fmt.Sprintf("%x", sha256.Sum256(content)) == hash
+	})
+	if err == nil && a.settings.JSON {
+		content, err = yaml.YAMLToJSON(content)
+	}
+	if err != nil {
+		return err
+	}
+	for _, remark := range remarks {
+		a.notice(remark)
+	}
+	if output != "" {
+		// A case is soon edited by hand, and that work must not be lost.
+		if _, err := os.Lstat(output); err == nil {
+			return fmt.Errorf("%s exists already; name a new file", output)
+		}
+		return a.writeReport(output, func() ([]byte, error) { return content, os.MkdirAll(filepath.Dir(output), 0o755) })
+	}
+	if isTerminal(a.Out) {
+		a.say("%s", content)
+		return nil
+	}
+	_, err = a.Out.Write(content)
+	return err
+}
