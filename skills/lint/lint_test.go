@@ -75,7 +75,11 @@ func TestFindings(t *testing.T) {
 		{name: "other name", main: strings.Replace(head, "name: tea", "name: chai", 1), want: "2 error name"},
 		{name: "no description", main: "---\nname: tea\n" + brief + "---\nBoil.", want: "1 error description"},
 		{name: "no brief", main: "---\nname: tea\n" + description + "---\n", want: "3 warning brief"},
-		{name: "long brief", main: strings.Replace(head, "brief: ", "brief: "+strings.Repeat("very ", 30), 1), want: "4 warning brief"},
+		{name: "long brief", main: strings.Replace(head, "brief: ", "brief: "+strings.Repeat("very ", 30), 1), want: "5 warning brief"},
+		{name: "comment in a description", main: strings.Replace(head, "a cup.", "cup #1 or #2.", 1), want: "3 warning cut-description"},
+		{name: "hash in quotes", main: strings.Replace(head, description, `description: "Use when asked for cup #1" # ours`+"\n", 1)},
+		{name: "fault deep in a mapping", main: strings.Replace(head, brief, "brief: Tea\nmetadata:\n  a: b\n  tags: [@c]\n", 1), want: "7 error frontmatter"},
+		{name: "metadata as text", main: strings.Replace(head, brief, "brief: Tea\nmetadata: ours\n", 1), want: "5 warning metadata"},
 		{name: "no occasion", main: strings.Replace(head, " Use when asked for a cup.", "", 1), want: "3 warning when-to-use"},
 		{name: "occasion in Chinese", main: strings.Replace(head, "Use when asked for a cup.", "用于泡茶。", 1)},
 		{name: "past the window", main: head + strings.Repeat(strings.Repeat("x", 99)+"\n", 40), want: "37 warning body-size"},
@@ -106,13 +110,33 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestAdviceDoesNotLeadToAnotherFault(t *testing.T) {
+	library := emptyLibrary(t)
+	for line, want := range map[string]string{
+		"name: Fine Green Tea":               "write name: tea",
+		"name:tea":                           "put a plain space after the colon",
+		"name: tea\nrequires: {bins: [git]}": "move it to harness.yaml",
+		"name: tea\nargument-hint: kind":     "some agents read it only at the top",
+	} {
+		findings := run(t, write(t, strings.Replace(head, "name: tea", line, 1)), lint.Options{Library: library}).Findings
+		if len(findings) != 1 || !strings.HasPrefix(findings[0].Fix, want) {
+			t.Errorf("%q: got %+v, want %q", line, findings, want)
+		}
+	}
+}
+
 func TestStrictTakesTheReferenceValidatorsView(t *testing.T) {
 	library := emptyLibrary(t)
 	with := func(line string) string { return strings.Replace(head, brief, brief+line+"\n", 1) }
 	for _, c := range []struct{ main, usual, strict string }{
 		{with("version: 1"), "6 warning unknown-key", "6 error unknown-key"},
 		{with("domain: drinks"), "", "6 error unknown-key"},
-		{with("  tags: [a, b]"), "4 warning metadata", "4 warning metadata, 6 error reference"},
+		{with("  tags: [a, b]"), "6 warning metadata", "6 warning metadata, 6 error reference"},
+		{with("  a:\n    b: c\n  b:\n    - c"), "6 warning metadata, 8 warning metadata", "6 warning metadata, 8 warning metadata"},
+		{with(`license: "a --- b"`), "", "6 error reference"},
+		{with("license:\tMIT"), "", "6 error reference"},
+		{with("compatibility: >\n  " + strings.Repeat("x", 500)), "", "6 error reference"},
+		{"---\n{name: tea, description: Use when thirsty, metadata: {brief: Tea}}\n---\n", "", "2 error reference"},
 		{with("license: &x MIT"), "", "6 error reference"},
 		{with("license: see [a] & b"), "", ""},
 		{with("license: |\n  [a]\n  * b"), "", ""},

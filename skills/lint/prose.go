@@ -26,13 +26,20 @@ func (s *subject) checkOccasion(outline document.Outline) {
 	}
 }
 
+func (s *subject) checkComment(outline document.Outline) {
+	if lost := outline.DescriptionComment(); lost != "" {
+		s.report(commentRule, scan.Main, outline.LineOf("description"),
+			fmt.Sprintf("the description ends before %q, which YAML takes for a comment", document.Shorten(lost, 40)), "put the description in quotes")
+	}
+}
+
 func (s *subject) checkBrief(parsed document.Document, outline document.Outline) {
 	switch {
 	case outline.Brief == "":
 		s.report(briefRule, scan.Main, outline.LineOf("metadata", "description"), fmt.Sprintf("there is no brief, so the model chooses by %q", parsed.Brief),
 			fmt.Sprintf("add brief under metadata, in at most %d columns", document.BriefWidth))
 	case outline.Brief != parsed.Brief:
-		s.report(briefRule, scan.Main, outline.LineOf("brief", "metadata"), fmt.Sprintf("the brief is cut to %q", parsed.Brief), fmt.Sprintf("shorten it to %d columns", document.BriefWidth))
+		s.report(briefRule, scan.Main, outline.BriefLine(), fmt.Sprintf("the brief is cut to %q", parsed.Brief), fmt.Sprintf("shorten it to %d columns", document.BriefWidth))
 	}
 }
 

@@ -27,6 +27,7 @@ const (
 	sizeRule      document.Rule = "body-size"
 	briefRule     document.Rule = "brief"
 	whenRule      document.Rule = "when-to-use"
+	commentRule   document.Rule = "cut-description"
 	duplicateRule document.Rule = "near-duplicate"
 )
 
@@ -51,6 +52,7 @@ var severities = map[document.Rule]struct{ usual, strict Severity }{
 	sizeRule:                   {Warning, Warning},
 	briefRule:                  {Warning, Warning},
 	whenRule:                   {Warning, Warning},
+	commentRule:                {Warning, Warning},
 	duplicateRule:              {Warning, Warning},
 }
 

@@ -76,6 +76,7 @@ func (s *subject) check(files []scan.File) bool {
 	}
 	s.checkBrief(parsed, outline)
 	s.checkOccasion(outline)
+	s.checkComment(outline)
 	s.checkSize(parsed, outline)
 	s.checkLinks(scan.Main, outline.Text, outline.BodyOffset)
 	s.checkMentions(scan.Main, outline.Text[outline.BodyOffset:], outline.LineAt(outline.BodyOffset))

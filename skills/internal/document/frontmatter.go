@@ -2,9 +2,12 @@ package document
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/goccy/go-yaml"
 )
 
 const maxFrontmatter = 64 << 10
@@ -101,7 +104,8 @@ func (f *frontmatter) salvage() {
 			f.warn(entry.line, "the key "+key+" is there twice", "keep one")
 			continue
 		}
-		if parsed, err := parseYAML("key:" + entry.value); err == nil && len(parsed) == 1 {
+		parsed, fault := parseYAML("key:" + entry.value)
+		if fault == nil && len(parsed) == 1 {
 			f.fields[key] = parsed["key"]
 			continue
 		}
@@ -111,11 +115,27 @@ func (f *frontmatter) salvage() {
 			continue
 		}
 		f.fields[key] = unquote(OneLine(entry.value))
-		f.warn(entry.line, "the value of "+key+" is not valid YAML, and was read as plain text", "put it in double quotes, as any value with \": \" in it must be")
+		line, fix := entry.locate(fault)
+		f.warn(line, "the value of "+key+" is not valid YAML, and was read as plain text", fix)
 	}
 	if len(f.warnings) == explained {
 		f.warn(f.opening+1, "the frontmatter is not valid YAML", "write each line as key: value")
 	}
+}
+
+// locate finds the line of an entry's fault, and its fix. fault is the parser's, and may be nil.
+func (e entry) locate(fault error) (line int, fix string) {
+	first, _, _ := strings.Cut(e.value, "\n")
+	located, isLocated := errors.AsType[yaml.Error](fault)
+	switch {
+	case first != "" && first[0] != ' ' && first[0] != '\t':
+		return e.line, "put a plain space after the colon"
+	case strings.TrimSpace(first) == "" && isLocated:
+		// Quotes around a whole list or mapping would bury the mistake.
+		offset := min(max(located.GetToken().Position.Line-1, 0), strings.Count(e.value, "\n"))
+		return e.line + offset, "quote the value here, or mend the indentation (" + OneLine(located.GetMessage()) + ")"
+	}
+	return e.line, `put it in double quotes, as any value with ": " in it or a sign at its start must be`
 }
 
 func unquote(text string) string {
@@ -130,6 +150,26 @@ func (f *frontmatter) warn(line int, problem, fix string) {
 }
 
 func (f frontmatter) metadata() fields { return asFields(f.fields["metadata"]) }
+
+// metadataLine returns the line of a key under metadata, else that of metadata itself.
+func (f frontmatter) metadataLine(key string) int {
+	for _, e := range f.entries {
+		if !strings.EqualFold(e.key, "metadata") {
+			continue
+		}
+		// The first key sets the indentation, and deeper ones belong to another mapping.
+		depth := 0
+		for i, line := range strings.Split(e.value, "\n")[1:] {
+			text := strings.TrimLeft(line, " \t")
+			if match := keyLine.FindStringSubmatch(text); match != nil {
+				if depth = cmp.Or(depth, len(line)-len(text)); depth == len(line)-len(text) && strings.EqualFold(match[1], key) {
+					return e.line + 1 + i
+				}
+			}
+		}
+	}
+	return max(f.lines["metadata"], 1)
+}
 
 // anywhere reads a key at the top level, else under metadata.
 func (f frontmatter) anywhere(key string) string { return cmp.Or(f.text(key), f.metadata().text(key)) }

@@ -38,5 +38,22 @@ func (o Outline) LineOf(keys ...string) int {
 	return 1
 }
 
+// BriefLine returns the line of the brief that the author wrote.
+func (o Outline) BriefLine() int {
+	return cmp.Or(o.front.lines["brief"], o.front.metadataLine("brief"))
+}
+
+// DescriptionComment returns the end of an unquoted description that YAML takes for a comment, if there is one.
+func (o Outline) DescriptionComment() string {
+	for _, e := range o.front.entries {
+		value, _, _ := strings.Cut(strings.TrimSpace(e.value), "\n")
+		kept, comment, found := strings.Cut(value, " #")
+		if found && strings.EqualFold(e.key, "description") && OneLine(kept) == o.Description {
+			return "#" + comment
+		}
+	}
+	return ""
+}
+
 // LineAt returns the line that an offset in Text is on.
 func (o Outline) LineAt(offset int) int { return 1 + strings.Count(o.Text[:offset], "\n") }

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -36,9 +37,14 @@ func (o Outline) ReferenceWarnings(content []byte, fileName string) []Warning {
 			refuse(o.LineOf(key), "a "+key+" that is not a string", "write it as one quoted string")
 		}
 	}
-	// The loader measures a description without the line end that a block scalar adds.
-	if text := o.front.text("description"); utf8.RuneCountInString(text) > maxDescription && utf8.RuneCountInString(strings.TrimSpace(text)) <= maxDescription {
-		refuse(o.LineOf("description"), fmt.Sprintf("a description that its last line end takes past %d characters", maxDescription), "shorten it")
+	// The loader measures text without the line end that a block scalar adds.
+	for key, limit := range maxLengths {
+		if text := o.front.text(key); utf8.RuneCountInString(text) > limit && utf8.RuneCountInString(strings.TrimSpace(text)) <= limit {
+			refuse(o.LineOf(key), fmt.Sprintf("a %s that its last line end takes past %d characters", key, limit), "shorten it")
+		}
+	}
+	if len(o.front.entries) == 0 && len(o.front.fields) > 0 && strings.HasPrefix(strings.TrimLeft(o.Text, "- \t\n"), "{") {
+		refuse(o.front.opening+1, "frontmatter in braces", "write each key on a line of its own")
 	}
 	for _, key := range ownKeys {
 		if o.front.has(key) {
@@ -46,11 +52,24 @@ func (o Outline) ReferenceWarnings(content []byte, fileName string) []Warning {
 		}
 	}
 	for _, e := range o.front.entries {
-		for _, feature := range e.richYAML() {
+		for _, feature := range slices.Concat(e.richYAML(), e.strayCharacters()) {
 			refuse(feature.Line, feature.Problem, feature.Fix)
 		}
 	}
 	return warnings
+}
+
+// strayCharacters finds what valid YAML allows and the reference validator trips over.
+func (e entry) strayCharacters() []Warning {
+	var found []Warning
+	// It takes the first --- anywhere for the end of the frontmatter.
+	if before, _, cut := strings.Cut(e.value, "---"); cut {
+		found = append(found, Warning{Line: e.line + strings.Count(before, "\n"), Problem: "or misreads frontmatter with --- inside it", Fix: "write it with other signs"})
+	}
+	if first, _, _ := strings.Cut(e.value, "\n"); strings.Contains(first, "\t") && !strings.ContainsAny(first, `"'#`) {
+		found = append(found, Warning{Line: e.line, Problem: "a tab in or around an unquoted value", Fix: "use spaces"})
+	}
+	return found
 }
 
 // richYAML finds the parts of YAML that the reference validator's parser leaves out, one a line.

@@ -18,6 +18,8 @@ const (
 	maxCompatibility = 500
 )
 
+var maxLengths = map[string]int{"description": maxDescription, "compatibility": maxCompatibility}
+
 var specName = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Lm}\pN]+(-[\p{Ll}\p{Lo}\p{Lm}\pN]+)*$`)
 
 // ownKeys are outside the specification, but cinch asks for them.
@@ -47,16 +49,20 @@ func (f frontmatter) check(d Document, folder string) []Warning {
 	}
 	switch {
 	case d.Name == "":
-		warn("name", "there is no name, so the folder's is used", "add name: "+Key(folder))
+		warn("name", "there is no name, so the folder's is used", "add name: "+NearestValidName(folder))
 	case !ValidName(d.Name):
-		warn("name", fmt.Sprintf("the name is not 1 to %d lower-case letters, digits and single hyphens", maxName), "write name: "+NearestValidName(d.Name))
+		fix := "write name: " + folder
+		if !ValidName(folder) {
+			fix = "write name: " + NearestValidName(d.Name) + ", and give the folder that name"
+		}
+		warn("name", fmt.Sprintf("the name is not 1 to %d lower-case letters, digits and single hyphens", maxName), fix)
 	case norm.NFKC.String(d.Name) != norm.NFKC.String(folder):
 		warn("name", fmt.Sprintf("the name %s differs from the folder's, %s", d.Name, folder), "rename one of them")
 	}
 	if d.Description == "" {
 		warn("description", "there is no description, so the body's opening is used", "add one that says what the skill does and when to use it")
 	}
-	for key, limit := range map[string]int{"description": maxDescription, "compatibility": maxCompatibility} {
+	for key, limit := range maxLengths {
 		if length := utf8.RuneCountInString(strings.TrimSpace(f.text(key))); length > limit {
 			warn(key, fmt.Sprintf("the %s has %d characters", key, length), fmt.Sprintf("shorten it to %d", limit))
 		}
@@ -65,9 +71,13 @@ func (f frontmatter) check(d Document, folder string) []Warning {
 		warn("allowed-tools", "allowed-tools is not one string split by spaces", "write it like Read Bash(git:*)")
 	}
 	metadata := f.metadata()
+	// Metadata that is not valid YAML has a warning already.
+	if metadata == nil && f.text("metadata") != "" && len(f.warnings) == 0 {
+		warn("metadata", "metadata is not a mapping", "write key: value lines below it, indented")
+	}
 	for _, key := range slices.Sorted(maps.Keys(metadata)) {
 		if _, flat := metadata[key].(string); !flat {
-			warn("metadata", "metadata."+key+" is not a string", "write it as one quoted string")
+			warnings = append(warnings, Warning{f.metadataLine(key), "metadata." + key + " is not a string", adviceFor(key, "write it as one quoted string"), MetadataRule})
 		}
 	}
 	accepted := append([]string{"name", "description", "license", "compatibility", "metadata", "allowed-tools"}, ownKeys...)
@@ -80,5 +90,16 @@ func (f frontmatter) check(d Document, folder string) []Warning {
 }
 
 func (f frontmatter) unknownKey(key string) Warning {
-	return Warning{max(f.lines[key], 1), "the key " + key + " is not in the specification", "move it under metadata", UnknownKeyRule}
+	return Warning{max(f.lines[key], 1), "the key " + key + " is not in the specification", adviceFor(key, "move it under metadata"), UnknownKeyRule}
+}
+
+// adviceFor keeps a key that has an effect from being moved to where it would have none.
+func adviceFor(key, usual string) string {
+	switch key {
+	case "requires":
+		return "move it to harness.yaml"
+	case "argument-hint", "arguments", "user-invocable", "disable-model-invocation":
+		return "some agents read it only at the top, so remove it only if the skill can do without"
+	}
+	return usual
 }
