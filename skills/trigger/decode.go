@@ -67,10 +67,23 @@ func decodeJSON(text string) (any, error) {
 			if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text[start:]), &value)); ok {
 				offset = start + max(int(syntax.Offset)-1, 0)
 			}
-			return nil, fmt.Errorf("%d: this is not valid JSON: %w", lineAt(text, offset), err)
+			return nil, fmt.Errorf("%d: this is not valid JSON: %w%s", lineAt(text, offset), err, jsonAdvice(text[:offset], text[offset:]))
 		}
 		values = append(values, value)
 	}
+}
+
+// jsonAdvice names the slips of someone who types JSON by hand, for which the parser's words are no help.
+func jsonAdvice(before, after string) string {
+	switch {
+	case strings.HasSuffix(strings.TrimSpace(before), ",") && strings.IndexAny(after, "]}") == 0:
+		return "; remove the comma before it"
+	case strings.IndexAny(after, "/#") == 0:
+		return "; JSON has no comments, but a YAML file may"
+	case strings.HasPrefix(after, "```"):
+		return "; remove the Markdown fence"
+	}
+	return ""
 }
 
 func decodeYAML(text string) (any, error) {

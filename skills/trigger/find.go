@@ -39,6 +39,9 @@ func isEvalCases(file string) bool {
 // Root returns the folder to search for what an author named, which may be a SKILL.md.
 func Root(given string) (string, error) {
 	root, _, err := scan.FindGiven(given)
+	if info, statErr := os.Stat(given); err != nil && statErr == nil && !info.IsDir() && decoderOf(given) != nil {
+		err = fmt.Errorf("%w, and name a trigger file with --triggers", err)
+	}
 	return root, err
 }
 

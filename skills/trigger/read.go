@@ -2,6 +2,7 @@
 package trigger
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -132,6 +133,9 @@ func labelOf(object map[string]any) (*bool, error) {
 	for _, key := range []string{"shouldtrigger", "shouldnottrigger"} {
 		if value, written := object[key]; written {
 			label, known := labels[canonical(value)]
+			if value == nil || value == "" {
+				return nil, errors.New("has an empty label; write true or false")
+			}
 			if !known {
 				return nil, fmt.Errorf("has the label %s; write true or false", quoted(fmt.Sprint(value)))
 			}
@@ -148,7 +152,7 @@ func labelOf(object map[string]any) (*bool, error) {
 
 func (r *reader) add(query string, shouldTrigger bool) error {
 	if query = strings.TrimSpace(query); query == "" {
-		return fmt.Errorf("query number %d is empty", len(r.cases)+1)
+		return fmt.Errorf("query number %d is empty; write it, or remove the entry", len(r.cases)+1)
 	}
 	if len(r.cases) == maxCases {
 		return fmt.Errorf("it is over the limit of %d queries a file", maxCases)

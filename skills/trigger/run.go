@@ -4,13 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"cinch/skills"
 )
 
 // Depth is how many hits are ranked. More would widen the pool of candidates, and so differ from the selection step.
 const Depth = 20
+
+// maxWorkers is as many connections as the database keeps open.
+const maxWorkers = 4
 
 // Options say what passes.
 type Options struct {
@@ -83,10 +90,8 @@ func Run(ctx context.Context, library *skills.Library, suites []Suite, options O
 	if err != nil {
 		return Report{}, err
 	}
-	report, total := Report{Library: len(names), Results: []Result{}, Untested: []string{}}, 0
-	for _, suite := range suites {
-		total += len(suite.Cases)
-	}
+	report := Report{Library: len(names), Untested: []string{}}
+	var attempts []attempt
 	for _, suite := range suites {
 		i := slices.IndexFunc(onTrial, func(s skills.Skill) bool { return s.Path == suite.Path })
 		if i < 0 {
@@ -96,19 +101,51 @@ func Run(ctx context.Context, library *skills.Library, suites []Suite, options O
 			report.Untested = append(report.Untested, onTrial[i].Name)
 		}
 		for _, c := range suite.Cases {
-			options.Progress(len(report.Results), total)
-			result, err := try(ctx, library, onTrial[i], c, options)
-			if err != nil {
-				return report, err
-			}
-			if report.Results = append(report.Results, result); result.Passed {
-				report.Passed++
-			}
+			attempts = append(attempts, attempt{&onTrial[i], c})
 		}
 	}
-	options.Progress(total, total)
-	report.Failed = total - report.Passed
-	return report, nil
+	report.Results, err = tryAll(ctx, library, attempts, options)
+	for _, result := range report.Results {
+		if result.Passed {
+			report.Passed++
+		}
+	}
+	report.Failed = len(attempts) - report.Passed
+	return report, err
+}
+
+type attempt struct {
+	skill *skills.Skill
+	Case
+}
+
+// tryAll searches side by side. A model is asked one thing at a time, since it needs every core.
+func tryAll(ctx context.Context, library *skills.Library, attempts []attempt, options Options) ([]Result, error) {
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	if options.Select != nil {
+		workers = 1
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	var counting sync.Mutex
+	results, done := make([]Result, len(attempts)), 0
+	options.Progress(0, len(attempts))
+	for i, a := range attempts {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err != nil {
+				return err
+			}
+			if results[i], err = try(ctx, library, *a.skill, a.Case, options); err != nil {
+				return err
+			}
+			counting.Lock()
+			defer counting.Unlock()
+			done++
+			options.Progress(done, len(attempts))
+			return nil
+		})
+	}
+	return results, group.Wait()
 }
 
 // Ask makes a suite of one query that should trigger, for whichever skill on trial it fits best.
