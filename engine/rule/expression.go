@@ -45,7 +45,9 @@ type Expression struct {
 	// ReadsCall is set when it looks at the call that is judged.
 	ReadsCall bool
 	readsArgs bool
-	program   cel.Program
+	// vocabulary is set if it reads the command.
+	vocabulary vocabulary
+	program    cel.Program
 }
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
@@ -83,6 +85,9 @@ func compile(source string, condition bool) (*Expression, error) {
 		e.readsArgs = e.readsArgs || reference.Name == "args"
 		e.ReadsCall = e.ReadsCall || e.readsArgs || reference.Name == "tool" || reference.Name == "commands"
 		e.ReadsCommand = e.ReadsCommand || reference.Name == "commands" || reference.Name == "args" && strings.Contains(source, "command")
+	}
+	if e.ReadsCommand {
+		e.vocabulary = vocabularyOf(checked.NativeRep())
 	}
 	e.program, err = env.Program(checked, cel.CostLimit(costLimit))
 	return e, err

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,43 +33,84 @@ type Rule struct {
 func (r Rule) Covers(tool string) bool { return len(r.Tools) == 0 || slices.Contains(r.Tools, tool) }
 
 // Judge applies the rule to a call. A rule that cannot be evaluated denies.
-//
-// A rule on shell must hold for the whole command line, and for each command
-// in it as if that were args.command, so that no compound hides one.
 func (r Rule) Judge(subject Subject, facts Facts) (decision Decision, why string) {
-	subjects := []Subject{subject}
 	if line, ok := subject.Args["command"].(string); ok && subject.Tool == "shell" {
-		commands, err := parseCommands(line)
-		if err != nil && r.Require.ReadsCommand {
-			return r.Else, fmt.Sprintf("The command cannot be checked: %v. Write it out plainly.", err)
-		}
-		subjects = eachCommand(subject, commands)
-		if !r.Require.readsArgs {
-			subjects = subjects[:1]
-		}
+		return r.judgeLine(line, subject, facts)
 	}
-	for _, subject := range subjects {
-		holds, err := r.Require.Holds(subject, facts)
-		if err != nil {
-			return Deny, fmt.Sprintf("%s (It could not be checked: %v.)", cmp.Or(r.Message, "It requires "+r.Require.Source+"."), err)
-		}
-		if !holds {
-			decision, why = r.Else, cmp.Or(r.Message, "It requires "+r.Require.Source+".")
-		}
-	}
-	return decision, why
+	return r.judge(subject, facts)
 }
 
-func eachCommand(whole Subject, commands []command) []Subject {
-	for _, c := range commands {
-		whole.commands = append(whole.commands, map[string]any{"name": c.name(), "args": c.args(), "text": c.text()})
+func (r Rule) judge(subject Subject, facts Facts) (decision Decision, why string) {
+	holds, err := r.Require.Holds(subject, facts)
+	if holds {
+		return Allow, ""
 	}
-	subjects := []Subject{whole}
-	for _, c := range commands {
-		part := whole
-		part.Args = maps.Clone(whole.Args)
-		part.Args["command"] = c.text()
-		subjects = append(subjects, part)
+	why = cmp.Or(r.Message, "It requires "+r.Require.Source+".")
+	if err != nil {
+		return Deny, fmt.Sprintf("%s (It could not be checked: %v.)", why, err)
 	}
-	return subjects
+	return r.Else, why
+}
+
+// judgeLine needs the rule to hold for the whole line, and for each command
+// in it as if that were args.command, so that no compound hides one.
+func (r Rule) judgeLine(line string, whole Subject, facts Facts) (decision Decision, why string) {
+	commands, err := parseCommands(line)
+	if err != nil && r.Require.ReadsCommand {
+		return r.uncheckable(err)
+	}
+	for _, c := range commands {
+		whole.commands = append(whole.commands, c.fact())
+	}
+	decision, why = r.judge(whole, facts)
+	for _, c := range commands {
+		if !r.Require.readsArgs || decision == Deny {
+			break
+		}
+		if d, w := r.judge(whole.about(c), facts); d > decision {
+			decision, why = d, w
+		}
+	}
+	if decision != Allow || !r.Require.vocabulary.reads("command", "text", "args", "reads", "writes") {
+		return decision, why
+	}
+	return r.judgeReadings(commands, whole, facts)
+}
+
+// judgeReadings needs the rule to hold for whatever else each command amounts to.
+func (r Rule) judgeReadings(commands []command, whole Subject, facts Facts) (Decision, string) {
+	tried := 0
+	for i, c := range commands {
+		readings, err := r.Require.vocabulary.readings(c)
+		if tried += len(readings); tried > maxReadings {
+			err = errors.New("too many of its words are only known when it runs")
+		}
+		if err != nil {
+			return r.uncheckable(err)
+		}
+		written := whole.commands[i]
+		for _, other := range readings {
+			whole.commands[i] = other.fact()
+			switch decision, why := r.judge(whole.about(other.command), facts); {
+			case decision == Allow:
+			case other.doubt == "":
+				return decision, why
+			default:
+				return r.Else, fmt.Sprintf("%s (%s. Write it out plainly.)", why, other.doubt)
+			}
+		}
+		whole.commands[i] = written
+	}
+	return Allow, ""
+}
+
+func (r Rule) uncheckable(err error) (Decision, string) {
+	return r.Else, fmt.Sprintf("The command cannot be checked: %v. Write it out plainly.", err)
+}
+
+// about puts one command of the line in the line's place.
+func (s Subject) about(c command) Subject {
+	s.Args = maps.Clone(s.Args)
+	s.Args["command"] = c.text()
+	return s
 }

@@ -21,12 +21,17 @@ const (
 func parseCommands(line string) ([]command, error) {
 	var p shellParser
 	p.script(word{text: line}, syntax.LangBash)
+	if len(p.pending) > 0 {
+		p.call(command{{text: ":"}}, nil)
+	}
 	return p.commands, p.err
 }
 
 // shellParser keeps the first fault that it meets.
 type shellParser struct {
-	commands     []command
+	commands []command
+	// pending holds the redirections of a compound, which go with its first command.
+	pending      command
 	depth, words int
 	err          error
 }
@@ -59,17 +64,32 @@ func (p *shellParser) script(code word, language syntax.LangVariant) {
 }
 
 func (p *shellParser) statement(statement *syntax.Stmt) {
+	files, err := redirections(statement)
+	p.fail(err)
+	var c command
 	switch n := statement.Cmd.(type) {
+	case nil:
 	case *syntax.CallExpr:
-		c, err := words(n.Args...)
+		c, err = words(n.Args...)
 		p.fail(err)
-		p.call(c, hereText(statement))
 	case *syntax.DeclClause:
-		c := command{{text: n.Variant.Value}}
+		c = command{{text: n.Variant.Value}}
 		for _, assign := range n.Args {
 			c = append(c, p.declared(assign)...)
 		}
-		p.call(c, nil)
+	default:
+		p.pending = append(p.pending, files...)
+		return
+	}
+	if len(c) == 0 && len(files) > 0 {
+		c = command{{text: ":"}}
+	}
+	first := len(p.commands)
+	p.call(c, hereText(statement))
+	// What a wrapper runs inherits its files.
+	for i := first; i < len(p.commands) && len(files) > 0 && p.err == nil; i++ {
+		p.commands[i] = slices.Concat(p.commands[i], files)
+		p.count(files)
 	}
 }
 
@@ -84,7 +104,16 @@ func (p *shellParser) declared(assign *syntax.Assign) command {
 	}
 	c, err := words(&syntax.Word{Parts: parts})
 	p.fail(err)
+	for i := range c {
+		c[i].splits = c[i].splits && assign.Name == nil
+	}
 	return c
+}
+
+func (p *shellParser) count(c command) {
+	if p.words += len(c); p.depth > maxDepth || p.words > maxWords {
+		p.fail(errors.New("it is too long or too deeply nested"))
+	}
 }
 
 // call records a command, and those that it runs in turn. input is its here-document, if it has one.
@@ -92,18 +121,16 @@ func (p *shellParser) call(c command, input *word) {
 	if len(c) == 0 {
 		return
 	}
-	p.depth, p.words = p.depth+1, p.words+len(c)
+	p.depth++
 	defer func() { p.depth-- }()
-	switch program := c[0]; {
-	case p.depth > maxDepth || p.words > maxWords:
-		p.fail(errors.New("it is too long or too deeply nested"))
-	case program.dynamic || program.text != "[" && strings.ContainsAny(program.text, "$*?["):
+	p.count(c)
+	if program := c[0]; program.dynamic || program.text != "[" && strings.ContainsAny(program.text, "$*?[") {
 		p.fail(fmt.Errorf("the program %s is only known when it runs", program.text))
 	}
 	if p.err != nil {
 		return
 	}
-	p.commands = append(p.commands, c)
+	p.commands, p.pending = append(p.commands, slices.Concat(c, p.pending)), nil
 	switch name := path.Base(c[0].text); name {
 	case "sh", "dash", "ash":
 		p.shell(c, input, syntax.LangPOSIX)

@@ -19,9 +19,46 @@ type word struct {
 	splits bool
 	// fed stands for the arguments that xargs adds. No rule sees it.
 	fed bool
+	// holes are the parts of text that are replaced when it runs. globs is set if the names of files may replace it.
+	holes []string
+	globs bool
+	// redirect is the operator, for the file of a redirection. That is no argument unless it is folded in.
+	redirect string
+	folded   bool
+	// unwritten is set for a guess that is left out of the command's text.
+	unwritten bool
 }
 
-// command is a program and its arguments.
+func (w word) unknown() bool { return w.dynamic || w.globs }
+
+func (w word) isArgument() bool { return !w.fed && (w.redirect == "" || w.folded) }
+
+// subject names the word in a sentence.
+func (w word) subject() string {
+	if w.fed {
+		return "a word " + w.text
+	}
+	return w.text
+}
+
+// knownEnds returns what an unknown word starts and ends with in any case.
+func (w word) knownEnds() (prefix, suffix string) {
+	from, to, holes := len(w.text), 0, w.holes
+	if w.globs {
+		holes = slices.Concat(holes, []string{"*", "?", "[", "]"})
+	}
+	for _, hole := range holes {
+		if i := strings.Index(w.text, hole); i >= 0 {
+			from, to = min(from, i), max(to, strings.LastIndex(w.text, hole)+len(hole))
+		}
+	}
+	if from > to {
+		return "", ""
+	}
+	return w.text[:from], w.text[to:]
+}
+
+// command is a program, its arguments, and then the files of its redirections.
 type command []word
 
 // name drops a folder outside the current one, so that /bin/rm is rm and ./gradlew stays.
@@ -35,20 +72,35 @@ func (c command) name() string {
 func (c command) args() []string {
 	args := []string{}
 	for _, w := range c[1:] {
-		if !w.fed {
+		if w.isArgument() {
 			args = append(args, w.text)
 		}
 	}
 	return args
 }
 
-func (c command) text() string { return strings.Join(append([]string{c.name()}, c.args()...), " ") }
+func (c command) text() string {
+	texts := []string{c.name()}
+	for _, w := range c[1:] {
+		if w.isArgument() && !w.unwritten {
+			texts = append(texts, strings.TrimPrefix(w.redirect+" ", " ")+w.text)
+		}
+	}
+	return strings.Join(texts, " ")
+}
+
+// fact is the command as CEL sees it.
+func (c command) fact() map[string]any {
+	return map[string]any{"name": c.name(), "args": c.args(), "text": c.text(), "reads": c.files("<"), "writes": c.files(">")}
+}
 
 // filled marks the words in which xargs or find replace a placeholder.
 func (c command) filled(placeholder string) command {
 	c = slices.Clone(c)
 	for i := range c {
-		c[i].dynamic = c[i].dynamic || strings.Contains(c[i].text, placeholder)
+		if strings.Contains(c[i].text, placeholder) {
+			c[i].dynamic, c[i].holes = true, append(slices.Clone(c[i].holes), placeholder)
+		}
 	}
 	return c
 }
@@ -81,14 +133,16 @@ func (w *word) freeze(parts []syntax.WordPart, quoted bool) []syntax.WordPart {
 	frozen := slices.Clone(parts)
 	for i, part := range parts {
 		switch part := part.(type) {
-		case *syntax.Lit, *syntax.SglQuoted:
+		case *syntax.SglQuoted:
+		case *syntax.Lit:
+			w.globs = w.globs || !quoted && strings.ContainsAny(part.Value, "*?[")
 		case *syntax.DblQuoted:
 			frozen[i] = &syntax.DblQuoted{Parts: w.freeze(part.Parts, true)}
 		default:
 			text := source(part)
 			_, parameter := part.(*syntax.ParamExp)
 			w.dynamic, w.splits = true, w.splits || !quoted || parameter && strings.Contains(text, "@")
-			frozen[i] = &syntax.SglQuoted{Value: text}
+			frozen[i], w.holes = &syntax.SglQuoted{Value: text}, append(w.holes, text)
 		}
 	}
 	return frozen
