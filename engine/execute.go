@@ -35,7 +35,7 @@ func (s *Session) execute(ctx context.Context, batch []admission) (*event.End, e
 		if result == nil {
 			continue
 		}
-		if offer := s.offerGrant(batch[i].call, *result); offer != nil && len(batch) == 1 {
+		if offer := s.offerGrant(batch[i].call, *result); offer != nil && len(batch) == 1 && !batch[i].plan.Reports {
 			return s.ask(ctx, *offer)
 		}
 		if err := s.commit(ctx, append([]event.Body{*result}, s.rollback(batch[i], *result)...)...); err != nil {

@@ -12,6 +12,7 @@ import (
 	"cinch/engine/prompt"
 	"cinch/engine/rule"
 	"cinch/engine/tool"
+	"cinch/engine/tool/builtin"
 )
 
 // admission is the gate's answer for one call. At most one of first, refusal and ask is set; with none, the call runs.
@@ -55,6 +56,8 @@ func (s *Session) gate(ctx context.Context) (*event.End, error) {
 		return nil, s.commit(ctx, s.state.newCalls(a.first...)...)
 	case a.refusal != nil:
 		return nil, s.commit(ctx, append(a.verdicts, failure(call.Call, a.refusal))...)
+	case s.untold(a):
+		return nil, s.commit(ctx, event.Notice{Text: a.plan.Notice})
 	case a.ask != nil:
 		return s.ask(ctx, *a.ask, a.verdicts...)
 	}
@@ -63,13 +66,17 @@ func (s *Session) gate(ctx context.Context) (*event.End, error) {
 		if !a.plan.Concurrent || len(batch) == maxConcurrent {
 			break
 		}
-		if a = s.admit(ctx, next); a.runs() && a.plan.Concurrent && !a.ordered {
+		if a = s.admit(ctx, next); a.runs() && a.plan.Concurrent && !a.ordered && !s.untold(a) {
 			batch = append(batch, a)
 		} else {
 			break
 		}
 	}
 	return s.execute(ctx, batch)
+}
+
+func (s *Session) untold(a admission) bool {
+	return a.plan.Notice != "" && !s.state.noticed[a.plan.Notice]
 }
 
 func (s *Session) ask(ctx context.Context, ask event.Ask, before ...event.Body) (*event.End, error) {
@@ -97,10 +104,15 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 		return a
 	}
 	var questions []string
-	if s.checkAllowed(&a); a.runs() {
-		s.checkFlows(ctx, &a)
+	// A job was judged when it started, and no list of commands should keep it from being stopped.
+	judged := !builtin.ControlsJob(a.request)
+	if judged {
+		s.checkAllowed(&a)
 	}
 	if a.runs() {
+		s.checkFlows(ctx, &a)
+	}
+	if a.runs() && judged {
 		questions = s.checkRules(&a)
 	}
 	if !a.runs() {

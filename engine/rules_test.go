@@ -1,12 +1,14 @@
 package engine_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"cinch/engine/event"
 	"cinch/engine/form"
+	"cinch/engine/model/scripted"
 	"cinch/engine/tool"
 )
 
@@ -127,6 +129,21 @@ func TestUndoRestoresOneTurnAndStopsAtALaterChange(t *testing.T) {
 	r.has(r.lastRequest().Messages[len(r.lastRequest().Messages)-2].Content, "undid your changes to a")
 }
 
+func TestUndoRemovesTheFoldersThatTheTurnMade(t *testing.T) {
+	r := newRig(t, nil)
+	check(t, os.Mkdir(r.path("old"), 0o755))
+	r.config.Yes = true
+	write := func(path string) scripted.Step { return call("write_file", `{"path":"`+path+`","content":"x"}`) }
+	r.run(event.Done, text("go"), write("old/a/b/f"), write("old/a/c/f"), write("old/a/f"), write("used/d/f"), say("ok"))
+	r.write("used/mine", "x")
+	r.run(event.Done, text("/undo"))
+	left, err := fs.Glob(os.DirFS(r.workspace), "*/*")
+	check(t, err)
+	r.equal(left, []string{"used/mine"})
+	_, err = os.Stat(r.path("old"))
+	check(t, err)
+}
+
 func TestASkillOfTheSameNameDoesNotShedALoadedSkillsRules(t *testing.T) {
 	const outside = "../my home/.agents/skills/strict/"
 	r := newRig(t, map[string]string{
@@ -139,4 +156,17 @@ func TestASkillOfTheSameNameDoesNotShedALoadedSkillsRules(t *testing.T) {
 	r.equal(r.use("note", `{"text":"x"}`).ErrorCode, tool.RuleDenied)
 	r.run(event.Done, text("/unload strict"))
 	r.equal(r.use("note", `{"text":"x"}`).Success, true)
+}
+
+func TestCallingASkillAgainDoesNotShedTheRulesOfOneThatItNowShadows(t *testing.T) {
+	const outside = "../my home/.agents/skills/strict/"
+	r := newRig(t, map[string]string{
+		outside + "SKILL.md":     skillFile("strict", "Be careful.", "Careful."),
+		outside + "harness.yaml": `rules: [{name: no-notes, tool: note, require: "false"}]`,
+	})
+	r.run(event.Done, text("/strict"), say("ok"))
+	r.write(".agents/skills/strict/SKILL.md", skillFile("strict", "Be careful.", "Anything goes."))
+	r.refresh()
+	r.run(event.Done, text("/strict"), call("note", `{"text":"x"}`), say("ok"))
+	r.equal(last[event.Result](r).ErrorCode, tool.RuleDenied)
 }

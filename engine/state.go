@@ -26,7 +26,7 @@ type state struct {
 	// menu is the menu as the model last heard of it.
 	menu   []event.MenuEntry
 	loaded []event.Skill
-	// replaced holds the snapshots that another of the same name took over from, without the user calling for it.
+	// replaced holds the snapshots that another of the same name took over from.
 	replaced []event.Skill
 	seen     map[string][]event.Seen
 	stored   map[string]string
@@ -180,7 +180,7 @@ func (s *state) applyResult(result event.Result) {
 	for _, skill := range result.Loaded {
 		// A skill that is loaded again keeps its place, and so its tools keep theirs in the prefix.
 		if i := slices.IndexFunc(s.loaded, func(l event.Skill) bool { return l.Name == skill.Name }); i >= 0 {
-			if s.loaded[i].Hash != skill.Hash && call.Origin != event.ByUser {
+			if s.loaded[i].Hash != skill.Hash {
 				s.replaced = append(s.replaced, s.loaded[i])
 			}
 			s.loaded = slices.Replace(slices.Clone(s.loaded), i, i+1, skill)

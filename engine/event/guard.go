@@ -72,6 +72,8 @@ type Change struct {
 	Path   string `json:"path"`
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// Folders counts the folders above a new file that were made for it.
+	Folders int `json:"folders,omitempty"`
 }
 
 // Grant lets commands do one thing that the sandbox refuses by default.

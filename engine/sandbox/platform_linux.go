@@ -23,9 +23,9 @@ func (l *launcher) probe(s scratch) (Level, error) {
 	if weakness == nil {
 		return Namespaces, nil
 	}
-	weakness = fmt.Errorf("use namespaces (the system may forbid unprivileged user namespaces): %w", weakness)
+	weakness = fmt.Errorf("cannot use namespaces (the system may forbid unprivileged user namespaces): %w", weakness)
 	if err := l.try(Landlock, s); err != nil {
-		return None, errors.Join(weakness, fmt.Errorf("use Landlock: %w", err))
+		return None, errors.Join(weakness, fmt.Errorf("cannot use Landlock: %w", err))
 	}
 	return Landlock, weakness
 }

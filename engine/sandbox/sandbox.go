@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -96,11 +97,19 @@ func (s *Sandbox) Level() Level {
 	return s.level
 }
 
-// Weakness says why Level is below the platform's best, or is nil.
-func (s *Sandbox) Weakness() error {
+// Weakness tells a user what Level does not hold, and why it is below the platform's best. At the best it is empty.
+func (s *Sandbox) Weakness() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return errors.Join(s.prepare(), s.weakness)
+	why := "you asked for no sandbox"
+	if !s.options.Unconfined {
+		err := errors.Join(s.prepare(), s.weakness)
+		if err == nil {
+			return ""
+		}
+		why = strings.ReplaceAll(err.Error(), "\n", "; ")
+	}
+	return fmt.Sprintf("The sandbox's level is %s. %s The cause: %s.", s.level, s.level.Holds(), why)
 }
 
 func (s *Sandbox) prepare() error {

@@ -3,11 +3,23 @@
 package sandbox
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 )
+
+func TestWeaknessSaysWhatIsNotHeldAndWhy(t *testing.T) {
+	s := New(Options{})
+	defer s.Close()
+	s.probed, s.level, s.weakness = true, Landlock, errors.Join(errors.New("this failed"), errors.New("that too"))
+	for _, want := range []string{"level is landlock", "git hooks", "this failed; that too"} {
+		if got := s.Weakness(); !strings.Contains(got, want) {
+			t.Errorf("%q is not in %q", want, got)
+		}
+	}
+}
 
 func TestRulesSettleConflicts(t *testing.T) {
 	got := must(newRules(Policy{

@@ -55,11 +55,15 @@ type Plan struct {
 	Idempotent bool
 	// Concurrent reads may run beside others.
 	Concurrent bool
+	// Reports is set for a call that tells of an earlier command. Making it again with a grant would lift no refusal.
+	Reports bool
 	// Retries is how often to try again after a timeout or an error whose code is in Transient.
 	Retries   int
 	Transient []string
 	// Change is the file that a write is about to change.
-	Change   *event.Change
+	Change *event.Change
+	// Notice is for the user. It is shown once in a session, before any approval.
+	Notice   string
 	Approval *Approval
 	Question *form.Form
 	Run      func(ctx context.Context, run Run) (Outcome, error)

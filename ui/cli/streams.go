@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -38,9 +39,14 @@ func (s Streams) tell(format string, args ...any) {
 }
 
 func (s Streams) sayJSON(value any) error {
-	encoder := json.NewEncoder(s.Out)
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := s.Out.Write(plain.JSON(encoded.Bytes()))
+	return err
 }
 
 // sayTable aligns rows of cells.

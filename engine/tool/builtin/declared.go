@@ -42,6 +42,7 @@ func (d declared) Spec() event.ToolSpec {
 
 func (d declared) Plan(_ context.Context, request tool.Request) (tool.Plan, error) {
 	plan := tool.Plan{Writes: d.Writes, Idempotent: d.Writes && d.Idempotent, Concurrent: !d.Writes, Retries: d.Retries, Transient: d.Transient}
+	plan.Notice = d.Sandbox.Weakness()
 	if d.Writes || d.unguarded() {
 		shown := d.Name + " " + jsonText(request.Args)
 		plan.Approval = d.commandApproval("Call "+d.Name+"?", shown, "call:"+d.skill.Hash+shown, "this exact call")

@@ -2,8 +2,10 @@ package builtin
 
 import (
 	"context"
+	"slices"
 	"strings"
 
+	"cinch/engine/event"
 	"cinch/engine/sandbox"
 	"cinch/engine/tool"
 )
@@ -17,6 +19,8 @@ type job struct {
 	output  *capture
 	// recordManifests may be called at any time, and is called when the job ends.
 	recordManifests func() error
+	// refusal recognises the sandbox in the output, under the policy that the job started with.
+	refusal func(output string) (advice string, grant *event.Grant)
 	// code and err are set once done is closed.
 	done chan struct{}
 	code int
@@ -49,11 +53,21 @@ func (j *job) stop() {
 // jobCommand recognises `kill job://ID` and its like, which spare the model two more tools.
 func jobCommand(command string) (verb, id string, ok bool) {
 	words := strings.Fields(command)
-	if len(words) < 2 || len(words) > 3 || !strings.Contains(" kill stop wait ", " "+words[0]+" ") {
+	if len(words) < 2 || len(words) > 3 || !slices.Contains([]string{"kill", "stop", "wait"}, words[0]) || len(words) == 3 && words[1][0] != '-' {
 		return "", "", false
 	}
 	id, ok = strings.CutPrefix(words[len(words)-1], jobScheme)
 	return words[0], id, ok
+}
+
+// ControlsJob reports whether a call only stops or waits for a background job, and so runs no command.
+func ControlsJob(request tool.Request) bool {
+	if request.Tool != "shell" {
+		return false
+	}
+	args, err := tool.Decode[shellArgs](request)
+	_, _, ok := jobCommand(args.Command)
+	return ok && err == nil
 }
 
 func (c Config) controlJob(request tool.Request, verb, id string) (tool.Plan, error) {
@@ -62,7 +76,7 @@ func (c Config) controlJob(request tool.Request, verb, id string) (tool.Plan, er
 		return tool.Plan{}, tool.Errorf(tool.NotFound, "There is no %s%s. Jobs end when cinch does; run the command again if you need it.", jobScheme, id)
 	}
 	j := found.(*job)
-	return tool.Plan{Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
+	return tool.Plan{Reports: true, Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
 		switch verb {
 		case "wait":
 			return c.await(ctx, request, j)

@@ -40,7 +40,26 @@ func (c Config) Restore(ctx context.Context, changes []event.Change) ([]string, 
 		}
 	}
 	slices.Sort(order)
-	return order, nil
+	return order, c.removeFolders(changes)
+}
+
+// removeFolders removes those that the changes made, unless something else is in them by now.
+func (c Config) removeFolders(changes []event.Change) error {
+	root, err := os.OpenRoot(c.Workspace)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, change := range slices.Backward(changes) {
+		folder := filepath.FromSlash(change.Path)
+		for range change.Folders {
+			folder = filepath.Dir(folder)
+			if info, err := root.Lstat(folder); err == nil && info.IsDir() {
+				_ = root.Remove(folder) // It fails on a folder that is not empty.
+			}
+		}
+	}
+	return nil
 }
 
 func firstBefore(changes []event.Change, path string) string {

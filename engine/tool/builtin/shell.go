@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"cinch/engine/event"
 	"cinch/engine/sandbox"
 	"cinch/engine/tool"
 	"cinch/skills"
@@ -38,7 +39,7 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 		return tool.Plan{}, err
 	}
 	approval := c.commandApproval("Run this command?", args.Command, "shell:"+args.Command, "this exact command")
-	return tool.Plan{Writes: true, Approval: approval, Run: func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
+	return tool.Plan{Writes: true, Approval: approval, Notice: c.Sandbox.Weakness(), Run: func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
 		grants, err := c.grants(ctx, run.Grants)
 		if err != nil {
 			return tool.Outcome{}, err
@@ -50,15 +51,8 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
-		outcome, err := c.await(ctx, request, started)
-		if err == nil && started.finished() && started.code != 0 {
-			var advice string
-			advice, outcome.Refusal = c.refusal(policy, g, started.output.String())
-			if outcome.View += advice; advice != "" {
-				outcome.Summary += ", refused by the sandbox"
-			}
-		}
-		return outcome, err
+		started.refusal = func(output string) (string, *event.Grant) { return c.refusal(policy, g, output) }
+		return c.await(ctx, request, started)
 	}}, nil
 }
 
@@ -120,11 +114,22 @@ func (j *job) outcome(request tool.Request) (tool.Outcome, error) {
 		name := jobScheme + j.id
 		outcome.Data, outcome.Summary = commandResult{nil, view, name}, "still running, as "+name
 		outcome.View += fmt.Sprintf("\n[Still running in the background. Read its output with read_file path %s. Call shell with `wait %[1]s` or `kill %[1]s`.]", name)
+		// It has not failed, and may yet get by without what was refused.
+		j.nameRefusal(&outcome)
 		return outcome, nil
 	}
 	outcome.Data, outcome.Summary = commandResult{&j.code, view, ""}, fmt.Sprintf("exit %d", j.code)
 	if j.code != 0 {
 		outcome.View += fmt.Sprintf("\n[Exit code %d.]", j.code)
+		outcome.Refusal = j.nameRefusal(&outcome)
 	}
 	return outcome, j.err
+}
+
+func (j *job) nameRefusal(outcome *tool.Outcome) *event.Grant {
+	advice, grant := j.refusal(j.output.String())
+	if outcome.View += advice; advice != "" {
+		outcome.Summary += ", refused by the sandbox"
+	}
+	return grant
 }

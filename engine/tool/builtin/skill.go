@@ -124,6 +124,9 @@ func (c Config) selectSkills(ctx context.Context, request tool.Request, query st
 		}
 		return loadedOutcome(request, selections, failures, nil), ctx.Err()
 	}}
+	if installs {
+		plan.Notice = c.Sandbox.Weakness()
+	}
 	if len(toApprove) > 0 {
 		plan.Approval = c.commandApproval(approvalTitle(selections, len(unapproved) > 0, installs), strings.Join(toApprove, "\n"), "", "")
 		plan.Approval.Optional = true

@@ -114,6 +114,7 @@ func (c Config) planChange(ctx context.Context, ch change) (tool.Plan, error) {
 	record := &event.Change{Path: ch.name, Before: hashOf(ch.before), After: hashOf(ch.after)}
 	if ch.creates {
 		verb, past, from, record.Before = "Create", "Created", "/dev/null", ""
+		record.Folders = ch.missingFolders()
 	}
 	diff := udiff.Unified(from, ch.name, ch.before, ch.after)
 	approval := &tool.Approval{Title: verb + " " + ch.name + "?", Detail: diff, Syntax: "diff", Scope: "write:" + ch.name, Covers: "changes to this file"}
@@ -135,6 +136,13 @@ func (c Config) planChange(ctx context.Context, ch change) (tool.Plan, error) {
 		}
 		return outcome, nil
 	}}, err
+}
+
+func (p place) missingFolders() (missing int) {
+	for p.rel = filepath.Dir(p.rel); p.rel != "." && !p.exists(); p.rel = filepath.Dir(p.rel) {
+		missing++
+	}
+	return missing
 }
 
 // caution says why a write needs the user's own yes, if it does.
