@@ -132,7 +132,10 @@ func (c Config) refusal(p sandbox.Policy, g guards, output string) (string, *eve
 		grant = event.Grant{Kind: event.GrantNetwork}
 	case sandbox.RefusedPath:
 		// Only a path that exists can be granted, and a grant of its folder would leave it protected.
-		if missing := slices.IndexFunc(p.ReadOnly, func(path string) bool { return isVacant(path) && covered([]string{path}, c.absolute(found.Subject)) }); missing >= 0 {
+		missing := slices.IndexFunc(p.ReadOnly, func(path string) bool {
+			return path != c.Workspace && isVacant(path) && covered([]string{path}, c.absolute(found.Subject))
+		})
+		if missing >= 0 {
 			return "\n[The sandbox keeps commands from making or removing " + p.ReadOnly[missing] + ". To put a file there, call write_file, which asks the user.]", nil
 		}
 		grant = c.pathGrant(found)
