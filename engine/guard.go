@@ -9,7 +9,6 @@ import (
 	"cinch/engine/flow"
 	"cinch/engine/harness"
 	"cinch/engine/tool"
-	"cinch/engine/tool/builtin"
 	"cinch/skills"
 )
 
@@ -82,7 +81,7 @@ func (s *Session) manifest(ctx context.Context, skill event.Skill) (*harness.Har
 	manifest, found, err := s.config.Skills.ManifestAt(ctx, skills.Snapshot{Name: skill.Name, Hash: skill.Hash})
 	var file *harness.Harness
 	if found && err == nil {
-		file, err = builtin.ParseManifest(manifest)
+		file, err = s.config.Tools.Manifest(manifest)
 	}
 	if err == nil {
 		s.manifests[skill.Hash] = file

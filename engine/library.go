@@ -25,6 +25,10 @@ func (s *Session) menu(ctx context.Context) ([]event.MenuEntry, error) {
 
 // libraryNews tells the model, by appending, what changed in the library since the prefix was fixed.
 func (s *Session) libraryNews(ctx context.Context) ([]event.Body, error) {
+	revision, err := s.config.Skills.Revision(ctx)
+	if err != nil || revision == s.newsless {
+		return nil, err
+	}
 	var news []event.Body
 	for _, loaded := range s.state.loaded {
 		if _, err := s.config.Skills.Lookup(ctx, loaded.Name, skills.User); skills.IsRefusal(err) {
@@ -39,6 +43,9 @@ func (s *Session) libraryNews(ctx context.Context) ([]event.Body, error) {
 	}
 	if !slices.Equal(menu, s.state.menu) {
 		news = append(news, event.Hint{Cause: event.SkillsChanged, Text: prompt.MenuChanged(s.state.menu, menu), Menu: menu})
+	}
+	if len(news) == 0 {
+		s.newsless = revision
 	}
 	return news, nil
 }

@@ -50,6 +50,8 @@ type Session struct {
 	manifests map[string]*harness.Harness
 	guards    []guard
 	tools     *tool.Set
+	// newsless is a revision of the library at which the model had heard all about it.
+	newsless skills.Revision
 }
 
 // ErrJournal marks a failure after which nothing more can be recorded.
@@ -64,6 +66,7 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 	if config.Plan == nil {
 		config.Plan = tool.Tool.Plan
 	}
+	config.Tools = config.Tools.ForSession()
 	s := &Session{config: config, state: newState(), builtins: tool.NewSet(builtin.Tools(config.Tools)...), manifests: map[string]*harness.Harness{}}
 	for _, e := range history {
 		s.state.apply(e)

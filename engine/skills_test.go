@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/form"
+	"cinch/engine/model"
 	"cinch/engine/tool"
 	"cinch/skills"
 )
@@ -171,4 +173,15 @@ func TestThePromptsSizeDoesNotGrowWithTheLibrary(t *testing.T) {
 			t.Errorf("with %d skills the request has %d bytes, and the menu %d lines", c.skills, len(sent), lines)
 		}
 	}
+}
+
+func TestASkillThatIsDisabledLateInATaskIsUnloaded(t *testing.T) {
+	r := newRig(t, greeter("rules: []"))
+	note := call("note", `{"text":"x"}`)
+	disable := func(ctx context.Context, request model.Request) (model.Reply, error) {
+		check(t, r.library.Do(ctx, skills.Disable, []string{"greeter"}))
+		return note(ctx, request)
+	}
+	r.run(event.Done, text("/greeter"), note, note, disable, say("ok"))
+	r.equal(last[event.Unload](r).Skill, "greeter")
 }

@@ -69,6 +69,15 @@ func (l *Library) gate(caller Caller) Gate {
 	return gate
 }
 
+// Revision is equal for two looks at a library between which no skill or source changed. It is never empty.
+type Revision string
+
+// Revision costs far less than a query through the gate.
+func (l *Library) Revision(ctx context.Context) (Revision, error) {
+	generation, err := l.catalog.Generation(ctx)
+	return Revision(fmt.Sprint(generation, l.gate(Model).Scope)), err
+}
+
 // Lookup passes a name through the gate. It fails with *NotFoundError or *ClosedError.
 func (l *Library) Lookup(ctx context.Context, name string, caller Caller) (Skill, error) {
 	named, err := l.named(ctx, name, caller)

@@ -40,7 +40,14 @@ type Config struct {
 	CommandWait time.Duration
 	Keeper      Keeper
 
-	jobs *sync.Map
+	// jobs holds each *job by its id, and compiled each skill's compiledManifest.
+	jobs, compiled *sync.Map
+}
+
+// ForSession returns the configuration with the memory that one session's tools share.
+func (c Config) ForSession() Config {
+	c.jobs, c.compiled = new(sync.Map), new(sync.Map)
+	return c
 }
 
 // Keeper stores what outlasts a run and is not part of the conversation.
@@ -59,9 +66,8 @@ type Keeper interface {
 	Checkpoint(ctx context.Context, hash string) ([]byte, error)
 }
 
-// Tools returns the built-in tools, in the order in which the model sees them.
+// Tools returns the built-in tools, in the order in which the model sees them. To run them, c must come from ForSession.
 func Tools(c Config) []tool.Tool {
-	c.jobs = new(sync.Map)
 	return []tool.Tool{
 		fileTool{define("read_file", c.readFile), c},
 		fileTool{define("write_file", c.writeFile), c},

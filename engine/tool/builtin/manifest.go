@@ -19,6 +19,25 @@ func ParseManifest(manifest skills.Manifest) (*harness.Harness, error) {
 	return harness.Parse(manifest.Content, harness.Place{Path: manifest.Path, InSkill: true, Known: Names()})
 }
 
+type manifestSource struct{ path, content string }
+
+type compiledManifest struct {
+	file *harness.Harness
+	err  error
+}
+
+// Manifest is ParseManifest, done once in a session. That takes milliseconds, and any call to an unknown tool may need it.
+func (c Config) Manifest(manifest skills.Manifest) (*harness.Harness, error) {
+	key := manifestSource{manifest.Path, string(manifest.Content)}
+	known, ok := c.compiled.Load(key)
+	if !ok {
+		file, err := ParseManifest(manifest)
+		known, _ = c.compiled.LoadOrStore(key, compiledManifest{file, err})
+	}
+	compiled := known.(compiledManifest)
+	return compiled.file, compiled.err
+}
+
 // DescribeTools is what the user is shown to approve a file's tools.
 func DescribeTools(file *harness.Harness) string {
 	lines := []string{"# " + file.Source}
@@ -40,7 +59,7 @@ func (c Config) checkManifest(ctx context.Context, request tool.Request, selecti
 		return "", nil
 	}
 	skill := selection.Skill
-	file, err := ParseManifest(manifest)
+	file, err := c.Manifest(manifest)
 	if err != nil {
 		return "", tool.Errorf(tool.BadManifest, "The skill %s was not loaded: %v. Tell the user.", skill.Name, err)
 	}
@@ -75,7 +94,7 @@ func (c Config) NotLoaded(ctx context.Context, name string, loaded []event.Skill
 		if !bytes.Contains(manifest.Content, []byte(name)) {
 			continue
 		}
-		file, err := ParseManifest(manifest)
+		file, err := c.Manifest(manifest)
 		switch skill := manifest.Skill; {
 		case err != nil || !slices.ContainsFunc(file.Tools, func(t harness.Tool) bool { return t.Name == name }):
 		case slices.ContainsFunc(loaded, func(s event.Skill) bool { return s.Name == skill.Name && s.ToolsOff }):
