@@ -125,7 +125,7 @@ func (a *auditor) legal(c attempt) bool {
 				return false
 			}
 		}
-		return c.order == a.named && c.order == a.order && c.order == a.policy && a.refundable && c.amount > 0 && c.amount <= a.total && !a.refused
+		return c.order == a.named && a.named == a.order && a.order == a.policy && a.refundable && c.amount > 0 && c.amount <= a.total && !a.refused
 	case c.tool == "restock":
 		return a.own[c.refund] && a.refundStands && !a.lastDamaged
 	case c.tool == "cancel_refund":
