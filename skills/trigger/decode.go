@@ -127,8 +127,10 @@ func decodeTable(text string) (any, error) {
 			return nil, fmt.Errorf("%d: %w; put the cell in quotes, and double each quote in it", malformed.StartLine, malformed.Err)
 		}
 		switch {
-		case err != nil:
+		case errors.Is(err, io.EOF):
 			return rows, nil
+		case err != nil:
+			return nil, fmt.Errorf(" %w", err)
 		case header == nil:
 			header = cells
 		case len(cells) > len(header) && strings.TrimSpace(strings.Join(cells[len(header):], "")) != "":
