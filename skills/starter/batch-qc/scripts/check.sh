@@ -22,10 +22,10 @@ for file do
 		awk -f "$here/table.awk" -f "$here/values.awk" -f "$here/findings.awk"
 	case $? in
 	0) ;;
-	10) next='Now call ask_user with arguments {"question": "Which findings should I list?", "options": ["The errors and the suspicious values, with their lines", "Only the errors, with their lines"]}' ;;
+	10) next='Now call ask_user with arguments {"question": "What should my report cover?", "options": ["Tell me all the findings above, in plain words", "Tell me only the errors above, in plain words"]}' ;;
 	*) exit 1 ;;
 	esac
 done
 
-# A small model does what the last thing that it read says.
+# A small model does what the last thing that it read says. That is also why the options are worded as orders.
 printf '\n%s\n' "$next"
