@@ -2,7 +2,9 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -26,19 +28,50 @@ func Replace(content, old, replacement string) (string, error) {
 		replacement = indentContinuation(content[:start], old, replacement)
 		return content[:start] + WithLineEnds(replacement, content) + content[start+len(exact):], nil
 	default:
-		several, line, counted := &Several{}, 1, 0
-		for _, start := range starts {
-			line, counted = line+strings.Count(content[counted:start], "\n"), start
-			several.Lines = append(several.Lines, line)
-		}
-		return "", several
+		return "", severalAt(content, starts)
 	}
 	body, hasBOM := strings.CutPrefix(content, "\uFEFF")
 	edited, err := replaceLines(slices.Collect(strings.Lines(body)), old, replacement)
+	if miss := (*Miss)(nil); errors.As(err, &miss) {
+		edited, err = replaceInLine(body, old, replacement, miss)
+	}
 	if hasBOM && err == nil {
 		edited = "\uFEFF" + edited
 	}
 	return edited, err
+}
+
+func severalAt(content string, starts []int) *Several {
+	several, line, counted := &Several{}, 1, 0
+	for _, start := range starts {
+		line, counted = line+strings.Count(content[counted:start], "\n"), start
+		several.Lines = append(several.Lines, line)
+	}
+	return several
+}
+
+// replaceInLine matches a part of one line, ignoring the amount of space between its words.
+func replaceInLine(content, old, replacement string, miss *Miss) (string, error) {
+	// Space at either end may be there to mark the edge of a word, so it stays exact.
+	words := strings.TrimSpace(old)
+	before, after, _ := strings.Cut(old, words)
+	spaced := regexp.MustCompile(`[ \t]+`).ReplaceAllLiteralString(regexp.QuoteMeta(words), `[ \t]+`)
+	pattern, err := regexp.Compile(before + spaced + after)
+	if err != nil || strings.Contains(old, "\n") {
+		return "", miss
+	}
+	var starts []int
+	matches := pattern.FindAllStringIndex(content, -1)
+	for _, match := range matches {
+		starts = append(starts, match[0])
+	}
+	switch len(matches) {
+	case 0:
+		return "", miss
+	case 1:
+		return Replace(content, content[matches[0][0]:matches[0][1]], replacement)
+	}
+	return "", severalAt(content, starts)
 }
 
 // WithLineEnds gives text the line ends that most lines of like have.
@@ -74,7 +107,10 @@ func indentContinuation(before, old, replacement string) string {
 	alreadyIndented := !slices.ContainsFunc(lines[1:], func(line string) bool {
 		return strings.TrimSpace(line) != "" && !strings.HasPrefix(line, margin)
 	})
-	if alreadyIndented {
+	// The body of a new block cannot be level with the line that opens it, unless it is a YAML list.
+	opensBlock := strings.HasSuffix(strings.TrimSpace(lines[0]), ":") && !strings.HasSuffix(strings.TrimSpace(old), ":") &&
+		indentOf(lines[1]) == margin && !strings.HasPrefix(lines[1], margin+"- ")
+	if alreadyIndented && !opensBlock {
 		return replacement
 	}
 	for i, line := range lines {

@@ -17,6 +17,11 @@ func TestReplace(t *testing.T) {
 		"indent left out":    {"def f():\n    a = 1\n    b = 2\n", "a = 1\nb = 2", "if x:\n    a = 1", "def f():\n    if x:\n        a = 1\n"},
 		"one line made two":  {"def f():\n    a = 1\n", "a = 1", "a = 1\nb = 2", "def f():\n    a = 1\n    b = 2\n"},
 		"already indented":   {"def f():\n    a = 1\n", "a = 1", "a = 1\n    b = 2", "def f():\n    a = 1\n    b = 2\n"},
+		"put in a block":     {"def f():\n    a()\n", "a()", "if x:\n    a()", "def f():\n    if x:\n        a()\n"},
+		"in a block, placed": {"def f():\n    a()\n", "a()", "if x:\n        a()", "def f():\n    if x:\n        a()\n"},
+		"a YAML list":        {"a:\n  b: []\n", "b: []", "b:\n  - c", "a:\n  b:\n  - c\n"},
+		"another label":      {"\tcase 1:\n", "case 1:", "case 1:\n\tcase 2:", "\tcase 1:\n\tcase 2:\n"},
+		"part of a line":     {"\uFEFFx  =\tf(1) // c\r\n", "x = f(1)", "x = 2", "\uFEFFx = 2 // c\r\n"},
 		"trailing spaces":    {"a  \nb\t\nc\n", "a\nb", "", "c\n"},
 		"BOM":                {"\uFEFFa  b\n", "a b", "x", "\uFEFFx\n"},
 		"not UTF-8":          {"caf\xe9\nb\n", "b", "x", "caf\xe9\nx\n"},
@@ -29,7 +34,7 @@ func TestReplace(t *testing.T) {
 }
 
 func TestAnAmbiguousMatchIsRefused(t *testing.T) {
-	for content, old := range map[string]string{"aaa": "aa", "a  b\n\ta   b\n": "a b"} {
+	for content, old := range map[string]string{"aaa": "aa", "a  b\n\ta   b\n": "a b", "f(a  b, a\tb)": "a b"} {
 		var several *Several
 		if _, err := Replace(content, old, "x"); !errors.As(err, &several) {
 			t.Errorf("%q in %q: got %v", old, content, err)
