@@ -92,9 +92,9 @@ func isBlank(raw any) bool {
 	case string:
 		return strings.TrimSpace(value) == ""
 	case []string:
-		return len(value) == 0
+		return isBlank(strings.Join(value, ""))
 	case []any:
-		return len(value) == 0
+		return !slices.ContainsFunc(value, func(item any) bool { return !isBlank(item) })
 	}
 	return false
 }
@@ -157,7 +157,7 @@ func (f Field) parseList(raw any) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(chosen, text) {
+		if text != "" && !slices.Contains(chosen, text) {
 			chosen = append(chosen, text)
 		}
 	}
