@@ -98,7 +98,7 @@ func (l *Library) admit(ctx context.Context, source Source, others []Source) err
 	if len(clashes) > shown {
 		clashes = append(clashes[:shown], fmt.Sprintf("and %d more", len(clashes)-shown))
 	}
-	return fmt.Errorf("names are taken:\n  %s\nAdd it with --prefix WORD to rename its skills, or with --skip to leave those out", strings.Join(clashes, "\n  "))
+	return fmt.Errorf("names are taken:\n  %s\nAdd it with --prefix WORD to rename its skills, or with --skip to leave those out. If it replaces the other source, run `cinch skills remove SOURCE` first", strings.Join(clashes, "\n  "))
 }
 
 // owners maps the names that the other added sources hold to those sources.

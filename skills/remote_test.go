@@ -71,8 +71,10 @@ func TestPackIsReproducibleAndItsArchiveCanBeAdded(t *testing.T) {
 	r.equal(first.Path, r.path("one/tool/1.10.zip"))
 
 	r.equal(r.add("one/tool/1.10.zip").Added, []string{"tool"})
+	_, err := r.Add(t.Context(), r.path("two/tool/1.10.zip"), skills.AddOptions{})
+	r.has(err, "skills remove")
 	r.write("src/tool/more", "x")
-	_, err := skills.Pack(r.path("src/tool"), r.path("one"))
+	_, err = skills.Pack(r.path("src/tool"), r.path("one"))
 	r.has(err, "raise the skill's version")
 	r.check(os.Remove(first.Path))
 	r.equal(len(r.sync(skills.SyncOptions{}).Deprecated), 0)
@@ -104,6 +106,12 @@ func TestHostileArchivesAreRefused(t *testing.T) {
 		left, _ := os.ReadDir(r.path("data/sources"))
 		r.equal([]int{len(left), len(r.Sources())}, []int{0, 1})
 	}
+}
+
+func TestOnlyARegularFileIsOpenedAsAnArchive(t *testing.T) {
+	r := newRig(t)
+	_, err := r.Add(t.Context(), os.DevNull, skills.AddOptions{})
+	r.has(err, "not a regular file")
 }
 
 func TestARefOfDigitsIsATagBeforeItIsACommit(t *testing.T) {

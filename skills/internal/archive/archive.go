@@ -26,7 +26,13 @@ const (
 
 // Unpack replaces folder with the archive's content. If it fails, folder is as it was.
 func Unpack(file, folder string) error {
-	if info, err := os.Stat(file); err == nil && info.Size() > maxPacked {
+	switch info, err := os.Stat(file); {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		// Opening a FIFO would wait for ever, with the sources locked.
+		return errors.New("it is not a regular file; save the archive, and add that file")
+	case info.Size() > maxPacked:
 		return fmt.Errorf("it is over the limit of %d MiB", maxPacked>>20)
 	}
 	reader, err := zip.OpenReader(file)
