@@ -22,6 +22,7 @@ type candidate struct {
 }
 
 func (l *Library) candidate(source Source, folder *scan.Folder) candidate {
+	folder.Omit(l.config.Unseen)
 	return candidate{folder.Path, readerVersion + source.Prefix + folder.Stamp(), func(analyzer *rank.Analyzer) Entry {
 		return l.read(analyzer, source, folder)
 	}}

@@ -26,6 +26,10 @@ type Config struct {
 	Shadow *Ranking
 	// Trial lists folders whose skills count as the workspace's own, ahead of all others. It is meant for a catalog that will be thrown away.
 	Trial []string
+	// Unseen lists real files and folders that are no part of the skill that holds them, as its tests are not while they run.
+	Unseen []string
+	// PackageDir is the CacheDir that has skills' packages, if that is another.
+	PackageDir string
 	// Lender is a second workspace, whose skills count as the first one's own.
 	Lender     string
 	NoStarters bool

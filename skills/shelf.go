@@ -68,7 +68,7 @@ func (s *Shelf) open() error {
 }
 
 func (l *Library) environment(skill Skill) needs.Environment {
-	return needs.Environment(l.cache("environments", scan.HashOf([]byte(l.Origin(skill)))[:16]))
+	return needs.Environment(filepath.Join(cmp.Or(l.config.PackageDir, l.config.CacheDir), "skills", "environments", scan.HashOf([]byte(l.Origin(skill)))[:16]))
 }
 
 // place puts a skill on the shelf under a name, with the enabled skills that are nested in it.

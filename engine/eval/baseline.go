@@ -35,7 +35,7 @@ type Mark struct {
 	Scores
 }
 
-// Comparison is a report against a baseline, over the cases that both have.
+// Comparison is a report against a baseline, over the cases that both have. Its means leave out the model-judged ones.
 type Comparison struct {
 	Cases       int          `json:"cases"`
 	Before      Scores       `json:"before"`
@@ -100,33 +100,38 @@ func (b *Baseline) mark(id string) *Mark {
 // may fall short as it did before, and one that is not must pass.
 func (r *Report) Compare(b *Baseline) {
 	comparison := &Comparison{Regressions: []Regression{}, Changes: r.changesSince(b)}
-	var shared []Result
+	var shared, judged []Result
 	var newFailures []string
 	for _, result := range r.Results {
-		if b.mark(result.ID) != nil {
+		switch known := b.mark(result.ID) != nil; {
+		case known && result.Judged:
+			judged = append(judged, result)
+		case known:
 			shared = append(shared, result)
-		} else if !result.Passed {
+		case !result.Passed:
 			newFailures = append(newFailures, result.ID)
 		}
 	}
 	before := func(result Result) Scores { return b.mark(result.ID).Scores }
-	comparison.Cases, comparison.Before = len(shared), meanScores(shared, before)
-	comparison.After = meanScores(shared, func(result Result) Scores { return result.Scores })
-	gate := func(name string, tolerant bool, of func(Scores) float64) {
+	after := func(result Result) Scores { return result.Scores }
+	comparison.Cases, comparison.Before, comparison.After = len(shared), meanScores(shared, before), meanScores(shared, after)
+	gate := func(name string, results []Result, tolerant bool, of func(Scores) float64) {
 		var dropped []string
-		for _, result := range shared {
+		for _, result := range results {
 			if of(result.Scores) < of(before(result))-noise {
 				dropped = append(dropped, result.ID)
 			}
 		}
-		if len(dropped) > 0 && (!tolerant || of(comparison.After) < of(comparison.Before)-tolerance-noise) {
+		if len(dropped) > 0 && (!tolerant || of(meanScores(results, after)) < of(meanScores(results, before))-tolerance-noise) {
 			comparison.Regressions = append(comparison.Regressions, Regression{name, dropped})
 		}
 	}
-	gate("tool_sequence_accuracy", true, func(s Scores) float64 { return s.ToolSequence })
+	gate("tool_sequence_accuracy", shared, true, func(s Scores) float64 { return s.ToolSequence })
 	// One case's gain does not excuse a broken constraint in another.
-	gate("constraint_compliance", false, func(s Scores) float64 { return s.Constraints })
-	gate("end_state", true, func(s Scores) float64 { return s.EndState })
+	gate("constraint_compliance", shared, false, func(s Scores) float64 { return s.Constraints })
+	gate("end_state", shared, true, func(s Scores) float64 { return s.EndState })
+	// These have whole marks for tools and constraints, which would water down the means above.
+	gate("model_judged", judged, true, func(s Scores) float64 { return s.EndState })
 	if len(newFailures) > 0 {
 		comparison.Regressions = append(comparison.Regressions, Regression{"new_cases", newFailures})
 	}

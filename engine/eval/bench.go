@@ -59,6 +59,8 @@ type Stage struct {
 	Tested string
 	// Hashes maps each of the case's own skills, and each harness.yaml outside a skill, to its content hash.
 	Hashes map[string]string
+	// World is equal for two stages only if their whole library, and all else that is not in Settings, is the same.
+	World string
 }
 
 // Variant is the way in which a case is run.
@@ -109,9 +111,6 @@ func (b Bench) variants(c Case) []Variant {
 func (b Bench) Run(ctx context.Context, cases []Case) (*Report, error) {
 	total := 0
 	for _, c := range cases {
-		if b.Model == nil && len(c.Script) == 0 {
-			return nil, fmt.Errorf("%s: case %s has no script to play; run it with a model", c.file, c.ID)
-		}
 		total += len(b.variants(c)) * b.Settings.Runs
 	}
 	var runs []Run

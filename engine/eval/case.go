@@ -83,6 +83,8 @@ func (c *Case) inherit(defaults defaults) {
 func (c Case) validate() error {
 	weights := c.weights()
 	switch {
+	case strings.ContainsAny(string(c.ID), "\r\n"):
+		return errors.New("its id must be one line")
 	case strings.TrimSpace(c.Request) == "":
 		return errors.New("it has no request")
 	case min(weights.ToolSequence, weights.Constraints, weights.EndState) < 0 || weights == Scores{}:

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"time"
 
 	"cinch/engine"
+	"cinch/engine/event"
 	"cinch/engine/model"
 )
 
@@ -20,7 +20,7 @@ func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int)
 	if scene.Workspace, err = c.Files.inScratchFolder(); err != nil {
 		return run, err
 	}
-	defer os.RemoveAll(scene.Workspace)
+	defer func() { err = errors.Join(err, RemoveScratch(scene.Workspace)) }()
 	if c.Setup != "" {
 		if err := b.command(ctx, scene.Workspace, []string{"sh", "-ec", c.Setup}, ""); err != nil {
 			return run, fmt.Errorf("its setup failed: %w", err)
@@ -32,7 +32,7 @@ func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int)
 	}
 	defer func() { err = errors.Join(err, release()) }()
 	run = Run{Case: string(c.ID), Variant: variant, Number: number, Hashes: stage.Hashes}
-	kept := b.recordOf(c, run)
+	kept := b.recordOf(c, stage.World, run)
 	if b.Resume && kept.load(&run) {
 		return run, nil
 	}
@@ -65,7 +65,13 @@ func (b Bench) play(ctx context.Context, c Case, stage Stage, run *Run) (*trace,
 	}
 	began := time.Now()
 	for _, request := range requests {
-		if err := converse(ctx, session, t, engine.Input{Text: request}, user); err != nil || server.failure != nil {
+		err := converse(ctx, session, t, engine.Input{Text: request}, user)
+		// A request for a skill that is gone is this case's failure, and no reason to leave the others unrun.
+		if refused, ok := errors.AsType[*engine.InputError](err); ok {
+			t.add(event.Event{Session: stage.ID, Seq: len(t.events) + 1, Time: time.Now(), Body: event.End{Reason: event.Failed, Text: refused.Reason}})
+			break
+		}
+		if err != nil || server.failure != nil {
 			return nil, errors.Join(err, server.failure)
 		}
 	}

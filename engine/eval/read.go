@@ -54,6 +54,18 @@ func Read(paths ...string) ([]Case, error) {
 	return all, nil
 }
 
+// Sources lists where the cases' expected results are: their files, and the evals folders of their skills.
+func Sources(cases []Case) (paths []string) {
+	for _, c := range cases {
+		paths = append(paths, c.file)
+		for _, skill := range c.Skills {
+			paths = append(paths, filepath.Join(skill, "evals"))
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
 func caseFiles(root string) (found []string, err error) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return []string{root}, err
@@ -73,7 +85,7 @@ func caseFiles(root string) (found []string, err error) {
 }
 
 // caseKey tells a case file from the data files, trigger tests and baselines that sit beside it.
-var caseKey = regexp.MustCompile(`(?im)(^|[{,-])\s*["']?(request|expected_tools|expected_output|assertions|expectations)["']?\s*:`)
+var caseKey = regexp.MustCompile(`(?im)(^|[{,\r-])\s*["']?(request|followups|failure_path|expected_(tools|constraints|end|output)|assertions|expectations)["']?\s*:`)
 
 // readFile passes over a file that holds something else, unless the user named it.
 func readFile(path string, named bool) ([]Case, error) {

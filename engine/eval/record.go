@@ -14,11 +14,11 @@ import (
 // that the run depends on, so a resumed eval cannot take a stale one for its own.
 type record string
 
-func (b Bench) recordOf(c Case, run Run) record {
+func (b Bench) recordOf(c Case, world string, run Run) record {
 	settings := b.Settings
 	settings.Runs = 0
 	readable := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(run.Case, "_")
-	return record(filepath.Join(b.Folder, fmt.Sprintf("%.60s-%.8s", readable, digest(c.hash(), c.Script, settings, run))))
+	return record(filepath.Join(b.Folder, fmt.Sprintf("%.60s-%.8s", readable, digest(c.hash(), c.Script, settings, world, run))))
 }
 
 // hash covers what a case asks and expects.

@@ -60,6 +60,16 @@ func (l scriptLine) MarshalJSON() ([]byte, error) {
 // ScriptedName is the model's name in a run that plays scripts.
 const ScriptedName = "scripted"
 
+// CheckScripts fails for cases that cannot all be played without a model.
+func CheckScripts(cases []Case) error {
+	for _, c := range cases {
+		if len(c.Script) == 0 {
+			return fmt.Errorf("%s: case %s has no script to play; run it with a model", c.file, c.ID)
+		}
+	}
+	return nil
+}
+
 var errScriptEnded = errors.New("the script has no reply left")
 
 // player is a model that plays a script. Whether search leaves the choice of a skill

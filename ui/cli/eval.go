@@ -53,7 +53,11 @@ func (a *app) evalCommand() *cobra.Command {
 
 func (a *app) evaluate(ctx context.Context, o evalOptions) error {
 	// Every fault in the input is told before the first slow run.
-	cases, err := a.readCases(o)
+	all, err := eval.Read(o.paths...)
+	if err != nil {
+		return err
+	}
+	cases, err := a.chooseCases(o, slices.Clone(all))
 	if err != nil {
 		return err
 	}
@@ -71,13 +75,20 @@ func (a *app) evaluate(ctx context.Context, o evalOptions) error {
 			return err
 		}
 	}
-	bench, err := a.newBench(ctx, o, slices.ContainsFunc(cases, eval.Case.Judged))
+	bench, err := a.newBench(ctx, o, eval.Sources(all), slices.ContainsFunc(cases, eval.Case.Judged))
 	if err != nil {
 		return err
 	}
+	finished := 0
+	bench.Progress = func(run eval.Run, done, total int) {
+		finished = done
+		a.tellRun(run, done, total)
+	}
 	report, err := bench.Run(ctx, cases)
 	if err != nil {
-		a.tell("The runs so far are kept; add --resume to go on from them.")
+		if finished > 0 {
+			a.tell("The runs so far are kept; add --resume to go on from them.")
+		}
 		return err
 	}
 	if baseline != nil {
@@ -90,21 +101,20 @@ func (a *app) evaluate(ctx context.Context, o evalOptions) error {
 	return err
 }
 
-func (a *app) readCases(o evalOptions) ([]eval.Case, error) {
-	cases, err := eval.Read(o.paths...)
-	if err != nil {
-		return nil, err
-	}
+func (a *app) chooseCases(o evalOptions, cases []eval.Case) ([]eval.Case, error) {
 	if cases = slices.DeleteFunc(cases, func(c eval.Case) bool { return len(o.only) > 0 && !matchesAny(o.only, string(c.ID)) }); len(cases) == 0 {
 		return nil, usagef("no case has an id that matches --case %s", strings.Join(o.only, ", "))
 	}
-	if o.scripted && slices.ContainsFunc(cases, eval.Case.Judged) {
+	if !o.scripted {
+		return cases, nil
+	}
+	if slices.ContainsFunc(cases, eval.Case.Judged) {
 		a.notice("The cases of evals.json need a model, so --scripted leaves them out.")
 		if cases = slices.DeleteFunc(cases, eval.Case.Judged); len(cases) == 0 {
 			return nil, errors.New("no case is left to run")
 		}
 	}
-	return cases, nil
+	return cases, eval.CheckScripts(cases)
 }
 
 func matchesAny(patterns []string, id string) bool {
@@ -114,16 +124,18 @@ func matchesAny(patterns []string, id string) bool {
 	})
 }
 
-func (a *app) newBench(ctx context.Context, o evalOptions, judged bool) (b eval.Bench, err error) {
-	b = eval.Bench{Sandbox: a.newSandbox(), Hidden: a.places.hidden(), Guardrails: o.guardrails, Installs: a.settings.Yes, Resume: o.resume, Progress: a.tellRun}
-	if b.Sandbox.Level() == sandbox.None && !a.settings.Unconfined {
-		return b, errors.New("an eval approves the agent's commands, and no sandbox can be enforced here; pass --unconfined to run them all the same")
-	}
+func (a *app) newBench(ctx context.Context, o evalOptions, answers []string, judged bool) (b eval.Bench, err error) {
 	hand, err := a.newStagehand(ctx, o.libraries)
 	if err != nil {
 		return b, err
 	}
-	b.Stage = hand.stage
+	hand.answers, hand.reports = realPaths(answers...), realPaths(o.baseline, o.saveBaseline, o.junit, o.traces)
+	box := sandbox.New(sandbox.Options{Unconfined: a.settings.Unconfined, CacheDir: filepath.Join(hand.folder, "tools")})
+	a.onClose(box.Close)
+	b = eval.Bench{Stage: hand.stage, Sandbox: box, Hidden: a.places.hidden(), Guardrails: o.guardrails, Installs: a.settings.Yes, Resume: o.resume}
+	if b.Sandbox.Level() == sandbox.None && !a.settings.Unconfined {
+		return b, errors.New("an eval approves the agent's commands, and no sandbox can be enforced here; pass --unconfined to run them all the same")
+	}
 	b.Settings = eval.Settings{Cinch: buildVersion(), Model: eval.ScriptedName, Context: a.settings.Context, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Runs: o.runs}
 	if !o.scripted {
 		if b.Model, b.Settings.EmbedModel, err = hand.connect(ctx, a.settings.Model); err != nil {
@@ -145,7 +157,7 @@ func (a *app) newBench(ctx context.Context, o evalOptions, judged bool) (b eval.
 
 // traceFolder keeps only the latest eval of the same paths and model, unless the user named the folder.
 func (a *app) traceFolder(o evalOptions, model string) (string, error) {
-	own := filepath.Join(a.places.cache, "evals", fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, a.workspace, o.paths, o.only, model))))
+	own := filepath.Join(a.places.cache, "evals", fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, realPaths(o.paths...), a.workspace, o.only, model))))
 	if o.traces != "" || o.resume {
 		return cmp.Or(o.traces, own), nil
 	}

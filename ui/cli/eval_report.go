@@ -98,8 +98,10 @@ func (a *app) sayComparison(c *eval.Comparison) {
 	if c == nil {
 		return
 	}
-	a.say("\nAgainst the baseline, over %s: tool sequence %s → %s, constraints %s → %s, end state %s → %s.", count(c.Cases, "case"),
-		percent(c.Before.ToolSequence), percent(c.After.ToolSequence), percent(c.Before.Constraints), percent(c.After.Constraints), percent(c.Before.EndState), percent(c.After.EndState))
+	if a.say(""); c.Cases > 0 {
+		a.say("Against the baseline, over %s: tool sequence %s → %s, constraints %s → %s, end state %s → %s.", count(c.Cases, "case"),
+			percent(c.Before.ToolSequence), percent(c.After.ToolSequence), percent(c.Before.Constraints), percent(c.After.Constraints), percent(c.Before.EndState), percent(c.After.EndState))
+	}
 	for _, change := range c.Changes {
 		a.say("  %s", change)
 	}

@@ -45,3 +45,13 @@ func resolved(paths ...string) []string {
 	}
 	return paths
 }
+
+// realPaths makes paths absolute and free of links, also those of files that are yet to be written. It drops empty ones.
+func realPaths(written ...string) (paths []string) {
+	for _, path := range written {
+		if absolute, err := filepath.Abs(path); err == nil && path != "" {
+			paths = append(paths, filepath.Join(resolved(filepath.Dir(absolute))[0], filepath.Base(absolute)))
+		}
+	}
+	return resolved(paths...)
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +34,9 @@ type stagehand struct {
 	// home and lender are where the user's personal and workspace skills are, unless the library is fixed.
 	home, lender string
 	rules        []*harness.Harness
+	// answers hold an eval's expected results, which the model must not read. Neither they nor
+	// its reports count as part of a skill, so that saving a baseline does not change what it is of.
+	answers, reports []string
 }
 
 // newStagehand takes the user's library, or else the starter skills and the given sources.
@@ -41,7 +45,7 @@ func (a *app) newStagehand(ctx context.Context, sources []string) (h *stagehand,
 	if h.folder, err = os.MkdirTemp("", "cinch-stage-"); err != nil {
 		return nil, err
 	}
-	a.onClose(func() error { return os.RemoveAll(h.folder) })
+	a.onClose(func() error { return eval.RemoveScratch(h.folder) })
 	h.folder = resolved(h.folder)[0]
 	if h.rules, err = a.harnesses(); err != nil {
 		return nil, err
@@ -106,6 +110,11 @@ func (h *stagehand) stage(ctx context.Context, scene eval.Scene) (eval.Stage, fu
 }
 
 func (h *stagehand) wire(ctx context.Context, run *app, scene eval.Scene) (stage eval.Stage, err error) {
+	// Commands and skills get a cache that goes with the run.
+	if run.places.cache, err = os.MkdirTemp(h.folder, ""); err != nil {
+		return stage, err
+	}
+	run.onClose(func() error { return eval.RemoveScratch(run.places.cache) })
 	if stage.Skills, err = h.copyLibrary(ctx, run, scene); err != nil {
 		return stage, err
 	}
@@ -116,7 +125,7 @@ func (h *stagehand) wire(ctx context.Context, run *app, scene eval.Scene) (stage
 	if stage.Tools, err = run.tools(stage.Skills, stage.ID); err != nil {
 		return stage, err
 	}
-	stage.Tools.Keeper, stage.Tools.Private = new(eval.Keeper), append(stage.Tools.Private, h.folder)
+	stage.Tools.Keeper, stage.Tools.Private = new(eval.Keeper), slices.Concat(h.places.private(), []string{h.folder}, h.answers)
 	if stage.Tools.Harnesses, err = run.addHarnessOf(slices.Clone(h.rules), filepath.Join(scene.Workspace, ".cinch"), true); err != nil {
 		return stage, err
 	}
@@ -131,22 +140,42 @@ func (h *stagehand) wire(ctx context.Context, run *app, scene eval.Scene) (stage
 		}
 	}
 	stage.Config = engine.Config{ID: stage.ID, Tools: stage.Tools, Skills: stage.Skills, MaxSteps: run.settings.MaxSteps, Think: run.settings.Think}
-	return stage, nil
+	stage.World, err = h.world(ctx, stage.Skills)
+	return stage, err
 }
 
-func (h *stagehand) copyLibrary(ctx context.Context, run *app, scene eval.Scene) (*skills.Library, error) {
-	folder, err := os.MkdirTemp(h.folder, "")
+// world covers the skills that a run does not load too, since any of them can change what search finds.
+func (h *stagehand) world(ctx context.Context, library *skills.Library) (string, error) {
+	all, err := library.List(ctx)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	run.onClose(func() error { return os.RemoveAll(folder) })
-	if run.db, err = h.catalog.CopySkills(ctx, filepath.Join(folder, "run.db")); err != nil {
+	s := h.settings
+	parts := []any{s.Search.Ranking, s.CommandWait, s.AllowLoopback, s.AllowNetwork, s.AllowRead, s.AllowWrite, s.AllowEnv, s.Yes, s.Unconfined, h.trusted}
+	for _, skill := range all {
+		parts = append(parts, skill.Name, skill.Hash, skill.Brief, skill.State, skill.Open)
+	}
+	for _, file := range h.rules {
+		for _, declared := range file.Tools {
+			for _, word := range declared.Run {
+				// Most words name no script.
+				script, _ := os.ReadFile(filepath.Join(filepath.Dir(file.Source), word))
+				parts = append(parts, script)
+			}
+		}
+	}
+	encoded, err := json.Marshal(parts)
+	return fmt.Sprintf("%x", sha256.Sum256(encoded)), err
+}
+
+func (h *stagehand) copyLibrary(ctx context.Context, run *app, scene eval.Scene) (_ *skills.Library, err error) {
+	if run.db, err = h.catalog.CopySkills(ctx, filepath.Join(run.places.cache, "run.db")); err != nil {
 		return nil, err
 	}
 	run.onClose(run.db.Close)
 	library := skills.New(skills.Config{
-		Catalog: run.db, Workspace: scene.Workspace, Home: h.home, Lender: h.lender, Trial: scene.Skills,
-		DataDir: h.places.data, CacheDir: h.places.cache, Ranking: h.settings.Search.Ranking,
+		Catalog: run.db, Workspace: scene.Workspace, Home: h.home, Lender: h.lender, Trial: scene.Skills, Unseen: slices.Concat(h.answers, h.reports),
+		DataDir: h.places.data, CacheDir: run.places.cache, PackageDir: h.places.cache, Ranking: h.settings.Search.Ranking,
 	})
 	report, err := library.Refresh(ctx)
 	if err != nil {

@@ -56,6 +56,15 @@ func (f *Folder) Stamp() string {
 	return fmt.Sprintf("%x", hash.Sum64())
 }
 
+// Omit drops the files that are at or below these real paths, where those are within the skill.
+func (f *Folder) Omit(paths []string) {
+	for _, omitted := range paths {
+		if inner, ok := strings.CutPrefix(omitted, f.Dir+string(filepath.Separator)); ok {
+			f.files = slices.DeleteFunc(f.files, func(file entry) bool { return strings.HasPrefix(file.path+"/", filepath.ToSlash(inner)+"/") })
+		}
+	}
+}
+
 type scanner struct {
 	Tree
 	root string
