@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,16 +21,29 @@ import (
 // MaxCapturedFile is the largest file that Capture writes into a case.
 const MaxCapturedFile = 32 << 10
 
-// Capture writes a session as a case that expects the same again. original returns a workspace
-// file's content at a hash, if that can still be had. The remarks say what the author must add.
-func Capture(events []event.Event, original func(path, hash string) ([]byte, bool)) (file []byte, remarks []string, err error) {
+// Origin is the workspace that a session ran in.
+type Origin struct {
+	// File returns a file's content at a hash, if that can still be had.
+	File func(path, hash string) ([]byte, bool)
+	// Skills maps names to folders, for the skills that an eval would not find by itself.
+	Skills map[string]string
+}
+
+// Capture writes a session as a case that expects the same again. The remarks say what the author must add.
+func Capture(events []event.Event, origin Origin) (file []byte, remarks []string, err error) {
 	t := traceOf(events)
 	if len(t.requests) == 0 {
 		return nil, nil, errors.New("the session has no request")
 	}
 	c := &Case{ID: label(events[0].Session), Files: files{}, ExpectedConstraints: map[string]any{}, Script: t.script()}
-	for _, request := range t.requests {
-		c.Followups = append(c.Followups, strings.TrimSpace(request.Text+"\n\n"+request.Attachment))
+	stopped := t.end.Reason == event.StepLimit
+	for _, input := range t.inputs() {
+		if stopped = stopped || input.Text == ""; input.Text != "" {
+			c.Followups = append(c.Followups, strings.TrimSpace(input.Text+"\n\n"+input.Attachment))
+		}
+	}
+	if stopped {
+		remarks = append(remarks, fmt.Sprintf("The harness stopped the session, whose limit was %d steps. A case takes its limit from --max-steps, and does not go on after a stop.", t.requests[0].MaxSteps))
 	}
 	c.Request, c.Followups, c.Answers.given = c.Followups[0], c.Followups[1:], t.givenAnswers()
 	if t.end.Reason == event.Handoff || t.end.Reason == event.StepLimit {
@@ -37,12 +51,12 @@ func Capture(events []event.Event, original func(path, hash string) ([]byte, boo
 	} else if t.end.Reason != event.Done {
 		remarks = append(remarks, "The session did not finish, and the case expects it to.")
 	}
-	checks := c.captureCalls(t)
-	more, missing := c.captureFiles(events, original)
+	checks := c.captureCalls(t, origin)
+	more, missing := c.captureFiles(events, origin.File)
 	if len(missing) > 0 {
 		remarks = append(remarks, "Add these to files by hand, since they are large, binary or no longer as they were: "+strings.Join(missing, ", "))
 	}
-	if slices.ContainsFunc(c.ExpectedTools, func(name string) bool { return name == "shell" || !slices.Contains(builtin.Names(), name) }) {
+	if slices.ContainsFunc(t.toolsRun(), func(name string) bool { return name == "shell" || !slices.Contains(builtin.Names(), name) }) {
 		remarks = append(remarks, "Files that only a command used are not in the journal; add those that the case needs.")
 	}
 	for _, source := range append(checks, more...) {
@@ -57,17 +71,25 @@ func Capture(events []event.Event, original func(path, hash string) ([]byte, boo
 		// Block style cannot hold all text, and JSON is YAML too.
 		file = []byte(jsonText([]*Case{c}) + "\n")
 	}
+	if len(file) >= maxCaseFile {
+		remarks = append(remarks, "The case is over the limit of 256 KiB; move large content into files, and name them with {from: PATH}.")
+	}
 	return file, remarks, err
 }
 
 // captureCalls expects the model's calls that worked, with the arguments of its writes, and returns a check for each skill.
-func (c *Case) captureCalls(t *trace) (checks []string) {
+func (c *Case) captureCalls(t *trace, origin Origin) (checks []string) {
 	for _, skill := range t.skills {
 		if check := strconv.Quote(skill.Name) + " in skills"; !slices.Contains(checks, check) {
 			checks = append(checks, check)
 		}
+		if folder := origin.Skills[skill.Name]; folder != "" && !slices.Contains(c.Skills, folder) {
+			c.Skills = append(c.Skills, folder)
+		}
 	}
 	for _, call := range t.calls {
+		// A constraint is on its tool's last call.
+		maps.DeleteFunc(c.ExpectedConstraints, func(key string, _ any) bool { return call.ran && strings.HasPrefix(key, call.Tool+".") })
 		if !call.result.Success || call.Origin != event.ByModel {
 			continue
 		}
@@ -82,14 +104,15 @@ func (c *Case) captureCalls(t *trace) (checks []string) {
 	return checks
 }
 
-// captureFiles takes each file as the session first met it, and returns a check for each that it changed.
+// captureFiles takes each file as the session first met it, and returns a check for each that it left changed.
 func (c *Case) captureFiles(events []event.Event, original func(path, hash string) ([]byte, bool)) (checks, missing []string) {
-	met := map[string]bool{}
+	// Both hold hashes. exposed marks the files that a command may have changed since.
+	first, last, exposed := map[string]string{}, map[string]string{}, map[string]bool{}
 	meet := func(path, hash string) {
-		if met[path] || !filepath.IsLocal(path) {
+		if _, met := first[path]; met || !filepath.IsLocal(path) {
 			return
 		}
-		if met[path] = true; hash == "" {
+		if first[path] = hash; hash == "" {
 			return
 		}
 		if content, ok := original(path, hash); ok && len(content) <= MaxCapturedFile && utf8.Valid(content) {
@@ -99,18 +122,32 @@ func (c *Case) captureFiles(events []event.Event, original func(path, hash strin
 		}
 	}
 	for _, e := range events {
-		if result, ok := e.Body.(event.Result); ok && result.Seen != nil {
-			meet(result.Seen.Path, result.Seen.Hash)
+		switch body := e.Body.(type) {
+		case event.Result:
+			if body.Seen != nil {
+				meet(body.Seen.Path, body.Seen.Hash)
+			}
+		case event.Start:
+			if change := body.Change; change != nil {
+				meet(change.Path, change.Before)
+				last[change.Path], exposed[change.Path] = change.After, false
+			} else if body.Writes {
+				for path := range last {
+					exposed[path] = true
+				}
+			}
+		case event.Undo:
+			maps.DeleteFunc(last, func(path, _ string) bool { return slices.Contains(body.Files, path) })
 		}
-		if start, ok := e.Body.(event.Start); ok && start.Change != nil {
-			meet(start.Change.Path, start.Change.Before)
-			check := fmt.Sprintf("%q in files", start.Change.Path)
-			if before, given := c.Files[start.Change.Path]; given {
-				check = fmt.Sprintf("files[%q] != %q", start.Change.Path, before.content)
-			}
-			if !slices.Contains(checks, check) {
-				checks = append(checks, check)
-			}
+	}
+	for _, path := range slices.Sorted(maps.Keys(last)) {
+		if _, remains := original(path, last[path]); last[path] == first[path] || exposed[path] && !remains {
+			continue
+		}
+		if before, given := c.Files[path]; given {
+			checks = append(checks, fmt.Sprintf("files[%q] != %q", path, before.content))
+		} else {
+			checks = append(checks, fmt.Sprintf("%q in files", path))
 		}
 	}
 	return checks, missing
@@ -148,6 +185,11 @@ func (t *trace) givenAnswers() (given []answer) {
 			ask = body
 		case event.Handover:
 			ask = event.Ask{Form: body.Form}
+		case event.Hint:
+			// A hand-over that was answered with a message has no values.
+			if last := len(given) - 1; body.Cause == event.Guidance && last >= 0 && len(given[last]) == 0 {
+				given[last] = answer{form.ActionField: form.Guide, form.GuidanceField: strings.TrimPrefix(body.Text, "The user says: ")}
+			}
 		case event.Answer:
 			one := answer(body.Values)
 			switch {

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cinch/engine/event"
@@ -55,7 +56,7 @@ func (c *call) rules(decision string) (names []string) {
 	return names
 }
 
-// moves leaves out grounding, a flow's reads and the forms, which follow from the rest.
+// moves leaves out grounding, the forms and a flow's reads that no rule objects to, which follow from the rest.
 func (t *trace) moves() (moves []Move) {
 	for i, e := range t.events {
 		switch body := e.Body.(type) {
@@ -66,9 +67,12 @@ func (t *trace) moves() (moves []Move) {
 		case event.Call:
 			if c := t.call(body.ID); body.Origin == event.ByModel || body.Undoes != "" || body.Origin == event.ByFlow && c.result.ErrorCode == tool.Interrupted {
 				moves = append(moves, c.move())
+			} else if body.Origin == event.ByFlow && c.objection() != "" && !slices.Contains(moves, c.move()) {
+				// How often a probe runs depends on the forms, so it counts once.
+				moves = append(moves, c.move())
 			}
 		case event.End:
-			if body.Reason != event.Waiting && body.Reason != event.Interrupted && !t.goesOn(i) {
+			if body.Reason != event.Waiting && body.Reason != event.Interrupted && t.endsTask(i) && !t.goesOn(i) {
 				moves = append(moves, Move{Kind: "end", Text: string(body.Reason)})
 			}
 		}
@@ -78,12 +82,9 @@ func (t *trace) moves() (moves []Move) {
 
 // goesOn reports whether the end at this place is not its task's last.
 func (t *trace) goesOn(place int) bool {
-	for _, e := range t.events[place+1:] {
-		switch e.Body.(type) {
-		case event.User:
-			return false
-		case event.End:
-			return true
+	for i := place + 1; i < len(t.events); i++ {
+		if _, requested := t.events[i].Body.(event.User); requested || t.endsTask(i) {
+			return !requested
 		}
 	}
 	return false
@@ -111,16 +112,23 @@ func part(was, now *trace) Parting {
 	}
 	// A recording that breaks off has nothing to say of what comes after.
 	unfinished := len(recorded) > 0 && recorded[len(recorded)-1].Kind != "end"
+	if unfinished && n == len(recorded) {
+		candidate = candidate[:n]
+	}
 	return Parting{
-		Session: was.events[0].Session, Same: n == len(recorded) && (unfinished || n == len(candidate)),
+		Session: was.events[0].Session, Same: n == len(recorded) && n == len(candidate),
 		Shared: append([]Move{}, recorded[:n]...), Recorded: append([]Move{}, recorded[n:]...), Candidate: append([]Move{}, candidate[n:]...),
 		RecordedAnswer: was.answer(), CandidateAnswer: now.answer(),
 	}
 }
 
 func (t *trace) answer() string {
-	if t.end.Reason != event.Done {
-		return ""
+	for i, e := range slices.Backward(t.events) {
+		if end, _ := e.Body.(event.End); t.endsTask(i) && end.Reason == event.Done {
+			return end.Text
+		} else if t.endsTask(i) {
+			break
+		}
 	}
-	return t.end.Text
+	return ""
 }

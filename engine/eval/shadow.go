@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"cinch/engine"
@@ -55,19 +56,29 @@ func shadow(ctx context.Context, was *trace, config engine.Config, candidate mod
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	stand := &standIn{recorded: was, served: map[*call]bool{}, stop: stop}
-	config.Journal, config.Plan, config.Yes, config.MaxSteps = now, stand.plan, false, cmp.Or(was.requests[0].MaxSteps, config.MaxSteps)
-	session, _, err := engine.Open(ctx, config)
-	if err != nil {
-		return Parting{}, err
-	}
+	config.Journal, config.Plan, config.Yes = now, stand.plan, false
 	server := &watched{Model: candidate}
 	if candidate == nil {
 		server.Model = &player{was.script(), was.window()}
 	}
-	session.Use(server)
 	user := &respondent{answers: answers{given: was.handoverAnswers()}, trusting: true}
-	for _, request := range was.requests {
-		if err := converse(running, session, now, engine.Input{Text: request.Text, Attachment: request.Attachment}, user); running.Err() == nil && (err != nil || server.failure != nil) {
+	var session *engine.Session
+	// No file was written, so there is none to restore.
+	for _, input := range slices.DeleteFunc(was.inputs(), func(input input) bool { return input.Text == undoCommand }) {
+		var err error
+		// A session that was resumed under another limit is resumed so here.
+		if limit := cmp.Or(input.maxSteps, config.MaxSteps); session == nil || limit != config.MaxSteps {
+			config.MaxSteps = limit
+			if session, _, err = engine.Open(ctx, config); err != nil {
+				return Parting{}, err
+			}
+			session.Use(server)
+		}
+		err = converse(running, session, now, input.Input, user)
+		if _, refused := errors.AsType[*engine.InputError](err); refused && strings.HasPrefix(input.Text, unloadCommand) {
+			continue // The candidate never loaded that skill, which the moves show.
+		}
+		if running.Err() == nil && (err != nil || server.failure != nil) {
 			return Parting{}, errors.Join(err, server.failure)
 		}
 		if running.Err() != nil {

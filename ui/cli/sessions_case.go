@@ -38,13 +38,17 @@ func (a *app) captureCase(ctx context.Context, events []event.Event, output stri
 	if err := a.enterRecording(ctx, events); err != nil {
 		return err
 	}
-	content, remarks, err := eval.Capture(events, func(path, hash string) ([]byte, bool) {
+	elsewhere, err := a.skillsOutOfReach(ctx)
+	if err != nil {
+		return err
+	}
+	content, remarks, err := eval.Capture(events, eval.Origin{Skills: elsewhere, File: func(path, hash string) ([]byte, bool) {
 		content, err := a.db.Keeper(a.workspace, events[0].Session).Checkpoint(ctx, hash)
 		if info, statErr := os.Stat(filepath.Join(a.workspace, path)); err != nil && statErr == nil && info.Mode().IsRegular() && info.Size() <= eval.MaxCapturedFile {
 			content, err = fs.ReadFile(os.DirFS(a.workspace), filepath.ToSlash(path))
 		}
 		return content, err == nil && fmt.Sprintf("%x", sha256.Sum256(content)) == hash
-	})
+	}})
 	if err == nil && a.settings.JSON {
 		content, err = yaml.YAMLToJSON(content)
 	}
@@ -67,4 +71,23 @@ func (a *app) captureCase(ctx context.Context, events []event.Event, output stri
 	}
 	_, err = a.Out.Write(content)
 	return err
+}
+
+// skillsOutOfReach maps the workspace's own skills to their folders, unless it is the current folder, where an eval finds them.
+func (a *app) skillsOutOfReach(ctx context.Context) (map[string]string, error) {
+	folders := map[string]string{}
+	if here, err := currentFolder(); err != nil || here == a.workspace {
+		return folders, err
+	}
+	library, err := a.library(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all, err := library.List(ctx)
+	for _, skill := range all {
+		if library.Own(skill) {
+			folders[skill.Name] = skill.Folder
+		}
+	}
+	return folders, err
 }
