@@ -50,9 +50,10 @@ func Pack(folder, out string) (Packed, error) {
 	if err != nil {
 		return Packed{}, err
 	}
-	// Earlier archives may have been written into the skill's own folder.
+	// Earlier archives may have been written into the skill's own folder, under any out.
+	earlier := regexp.MustCompile(`(^|/)` + regexp.QuoteMeta(name) + `/v?\d[^/]*\.zip$`)
 	files = slices.DeleteFunc(files, func(file File) bool {
-		return path.Ext(file.Path) == ".zip" && filepath.Dir(filepath.Join(folder, file.Path)) == filepath.Dir(target)
+		return earlier.MatchString(file.Path) || path.Ext(file.Path) == ".zip" && filepath.Dir(filepath.Join(folder, file.Path)) == filepath.Dir(target)
 	})
 	var content bytes.Buffer
 	if err := archive.Pack(&content, name, files); err != nil {

@@ -80,6 +80,13 @@ func TestPackIsReproducibleAndItsArchiveCanBeAdded(t *testing.T) {
 	r.equal(len(r.sync(skills.SyncOptions{}).Deprecated), 0)
 }
 
+func TestPackLeavesOutEarlierArchivesWhereverTheyWereWritten(t *testing.T) {
+	r := newRig(t)
+	r.skill("tool", "Packs.\nmetadata: {version: 1}")
+	first := must(skills.Pack(r.path("tool"), r.path("tool/dist")))(t)
+	r.equal(must(skills.Pack(r.path("tool"), r.path("elsewhere")))(t).SHA256, first.SHA256)
+}
+
 func TestHostileArchivesAreRefused(t *testing.T) {
 	link := zip.FileHeader{Name: "a/link"}
 	link.SetMode(fs.ModeSymlink)
