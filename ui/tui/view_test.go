@@ -40,6 +40,11 @@ func TestPanels(t *testing.T) {
 	s.hides("◆ batch-qc")
 }
 
+func TestAnInterruptedCallIsGivenNoTime(t *testing.T) {
+	cut := event.Result{Call: "c1", Envelope: event.Envelope{ErrorCode: "INTERRUPTED"}}
+	open(t, event.User{Text: "wait"}, call("c1", "shell", "sleep 30"), event.Start{Call: "c1"}, cut).resize(120, 36).hides("0ms").shows("stopped")
+}
+
 func TestAnswerIsShownOnceAndOutputFolds(t *testing.T) {
 	s := open(t, finishedTask()...)
 	if n := strings.Count(s.text(), "All clean."); n != 1 {
