@@ -124,6 +124,7 @@ func TestShell(t *testing.T) {
 	r.has(long.View, "1\n2\n", "20000", "result://"+long.Call)
 	r.equal(len(long.View) < 6400, true)
 	r.has(r.use("read_file", `{"path":"result://`+long.Call+`","offset":9000,"limit":2}`).View, "9000\n9001\n")
+	r.has(r.use("search_files", `{"path":"result://`+long.Call+`","pattern":"9"}`).View, "Call read_file")
 }
 
 func TestALongCommandBecomesAJob(t *testing.T) {

@@ -38,6 +38,9 @@ type findings struct {
 }
 
 func (c Config) searchFiles(ctx context.Context, request tool.Request, args searchArgs) (tool.Plan, error) {
+	if strings.HasPrefix(args.Path, tool.ResultScheme) || strings.HasPrefix(args.Path, jobScheme) {
+		return tool.Plan{}, tool.Errorf(tool.BadArgs, "%s is not a file, so it cannot be searched. Call read_file with that path.", args.Path)
+	}
 	where, err := c.locateToRead(ctx, request, cmp.Or(args.Path, "."))
 	if err != nil {
 		return tool.Plan{}, err
