@@ -12,6 +12,7 @@ import (
 	"cinch/engine/event"
 	"cinch/engine/form"
 	"cinch/engine/prompt"
+	"cinch/skills"
 )
 
 // opening is the events that an input becomes. They are committed together, so
@@ -147,7 +148,7 @@ func (s *Session) acceptUnload(name string) (opening, error) {
 	var loaded, dropped []string
 	for _, skill := range s.state.loaded {
 		loaded = append(loaded, skill.Name)
-		if name == "" || strings.EqualFold(name, skill.Name) {
+		if name == "" || skills.KeyOf(name) == skills.KeyOf(skill.Name) {
 			events, dropped = append(events, event.Unload{Skill: skill.Name, Text: prompt.Unloaded(skill.Name)}), append(dropped, skill.Name)
 		}
 	}

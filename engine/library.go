@@ -55,7 +55,7 @@ func (s *Session) libraryNews(ctx context.Context) ([]event.Body, error) {
 func (s *Session) editedSkills(ctx context.Context, named []event.Call) ([]event.Call, error) {
 	var calls []event.Call
 	for _, loaded := range s.state.loaded {
-		current, err := s.config.Skills.Lookup(ctx, loaded.Name, skills.Model)
+		current, err := s.config.Skills.Lookup(ctx, loaded.Name, skills.User)
 		switch {
 		case skills.IsRefusal(err) || slices.ContainsFunc(named, func(c event.Call) bool { return c.Subject() == loaded.Name }):
 		case err != nil:

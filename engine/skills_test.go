@@ -185,3 +185,18 @@ func TestASkillThatIsDisabledLateInATaskIsUnloaded(t *testing.T) {
 	r.run(event.Done, text("/greeter"), note, note, disable, say("ok"))
 	r.equal(last[event.Unload](r).Skill, "greeter")
 }
+
+func TestAUsersOwnSkillWithAnOddNameWorksLikeAnyOther(t *testing.T) {
+	const head = "---\nname: My Odd (v2)\ndescription: Odd.\ndisable-model-invocation: true\n---\n"
+	r := newRig(t, map[string]string{".agents/skills/odd/SKILL.md": head + "FIRST", ".agents/skills/odd/ref/a.md": "REFERENCE"})
+	r.run(event.Done, text("/my-odd-v2 go"), say("ok"))
+	r.has(r.use("read_file", `{"path":"ref/a.md"}`).View, "REFERENCE")
+	r.has(r.use("read_file", `{"path":"/skills/My Odd (v2)/ref/a.md"}`).View, "REFERENCE")
+
+	r.write(".agents/skills/odd/SKILL.md", head+"SECOND")
+	r.refresh()
+	r.run(event.Done, text("again"), say("ok"))
+	r.has(r.newest(), "SECOND")
+
+	r.has(r.run(event.Done, text("/unload my-odd-v2")).Text, "Unloaded My Odd (v2)")
+}

@@ -170,6 +170,10 @@ func (s *Shelf) Folder(ctx context.Context, name string, loaded []Snapshot) (str
 	if err != nil {
 		return "", err
 	}
+	// A sibling goes by its folder's name. Any other skill goes by its key, however its name is spelled.
+	if _, ok := residents[name]; !ok {
+		name = KeyOf(name)
+	}
 	found, ok := residents[name]
 	if !ok {
 		if found, err = s.visitor(ctx, name); err != nil {

@@ -82,7 +82,7 @@ func (c Config) locateToRead(ctx context.Context, request tool.Request, written 
 		return found, err
 	}
 	for _, skill := range slices.Backward(request.History.Loaded()) {
-		inSkill, err := c.locate(ctx, request, path.Join(skills.Root, skill.Name, filepath.ToSlash(written)))
+		inSkill, err := c.locate(ctx, request, path.Join(skills.Root, skills.KeyOf(skill.Name), filepath.ToSlash(written)))
 		if err == nil && inSkill.readOnly && inSkill.exists() {
 			return inSkill, nil
 		}

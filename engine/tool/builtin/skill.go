@@ -71,7 +71,8 @@ func Candidates(hits []skills.Hit) []event.Candidate {
 
 func (c Config) selectSkills(ctx context.Context, request tool.Request, query string) (tool.Plan, error) {
 	caller := skills.Model
-	if request.Origin == event.ByUser {
+	// The harness brings in an edit of a loaded skill, also of one that only the user could load.
+	if request.Origin == event.ByUser || request.Origin == event.ByHarness && loadedHash(request, query) != "" {
 		caller = skills.User
 	}
 	var selections []*skills.Selection
