@@ -141,3 +141,6 @@ func (Ask) Type() string    { return "ask" }
 func (Answer) Type() string { return "answer" }
 func (Start) Type() string  { return "start" }
 func (Result) Type() string { return "result" }
+
+// CodeInterrupted is the error code of a call that never ended, which front ends tell from a failure.
+const CodeInterrupted = "INTERRUPTED"

@@ -109,7 +109,7 @@ const (
 	Forbidden   = "FORBIDDEN"
 	Denied      = "DENIED"
 	Declined    = "DECLINED"
-	Interrupted = "INTERRUPTED"
+	Interrupted = event.CodeInterrupted
 	NotRegular  = "NOT_A_FILE"
 	NotText     = "NOT_TEXT"
 	TooLarge    = "TOO_LARGE"

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"cinch/engine/event"
-	"cinch/engine/tool"
 	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/task"
 	"cinch/ui/tui/internal/text"
@@ -75,7 +74,7 @@ func (p steps) choice(choice event.Choice, width int) string {
 func (p steps) row(step *task.Step, width int) string {
 	var status string
 	switch {
-	case step.Result != nil && step.Result.ErrorCode == tool.Interrupted:
+	case step.Result != nil && step.Result.ErrorCode == event.CodeInterrupted:
 		// The journal has no time for a call that never ended.
 		status = p.Muted.Render("stopped")
 	case step.Result != nil:
