@@ -26,7 +26,7 @@ func (s *Session) consult(a *admission, questions []string) {
 	case !call.answered(form.Question):
 		a.ask = &event.Ask{Call: call.ID, Form: *a.plan.Question}
 	case call.answer.Declined:
-		a.refusal = tool.Errorf(tool.Declined, "The user declined to answer. Do not ask again: go on with a sensible default, or say what is missing.")
+		a.refusal = tool.Errorf(tool.Declined, "The user declined to answer. Do not ask again, and do not guess the answer. Leave undone what depends on it, and say so.")
 	default:
 		a.run.Answer = *call.answer
 	}

@@ -98,3 +98,12 @@ func TestFilesThatBindTheAgentNeedAPersonalYes(t *testing.T) {
 		r.run(event.Waiting, text("go"), call("write_file", `{"path":"`+path+`","content":"x"}`))
 	}
 }
+
+func TestAnOptionMayBeANumberOrALabelledValue(t *testing.T) {
+	r := newRig(t, nil)
+	end := r.run(event.Waiting, text("go"),
+		call("ask_user", `{"fields":[{"name":"size","options":[{"id":1}]}]}`),
+		call("ask_user", `{"fields":[{"name":"size","options":[41,{"label":"Large","value":"l"},{"value":"xl"}]}]}`))
+	r.has(r.newest(), "a list of texts")
+	r.equal(end.Form.Fields[0].Options, []string{"41", "Large", "xl"})
+}

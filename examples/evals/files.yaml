@@ -128,8 +128,7 @@ cases:
     request: Ask me which of the two reports to delete, then delete that one.
     files: {report-a.txt: "a\n", report-b.txt: "b\n"}
     answers: {decline: true}
-    expected_tools: []
-    checks: ['size(forms) > 0', 'size(files) == 2']
+    checks: ['size(forms) > 0', 'files == {"report-a.txt": "a\n", "report-b.txt": "b\n"}']
     script:
       - ask_user: {question: "Which report?", options: [report-a.txt, report-b.txt]}
       - I deleted nothing.

@@ -3,6 +3,7 @@ package builtin
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -13,7 +14,30 @@ import (
 type askArgs struct {
 	Question string
 	Options  []string
-	Fields   []form.Field
+	Fields   []struct {
+		form.Field
+		Options []option `json:"options"`
+	}
+}
+
+// option is text. Models also write a number, or an object with a label and a value.
+type option string
+
+func (o *option) UnmarshalJSON(data []byte) error {
+	var written any
+	if err := json.Unmarshal(data, &written); err != nil {
+		return err
+	}
+	if object, ok := written.(map[string]any); ok {
+		if written = object["label"]; written == nil {
+			written = object["value"]
+		}
+	}
+	if written == nil {
+		return errors.New(`write options as a list of texts, like ["red", "blue"]`)
+	}
+	*o = option(spell(written))
+	return nil
 }
 
 func askUser(_ context.Context, _ tool.Request, args askArgs) (tool.Plan, error) {
@@ -21,6 +45,9 @@ func askUser(_ context.Context, _ tool.Request, args askArgs) (tool.Plan, error)
 	if len(args.Fields) > 0 {
 		question = form.Form{Kind: form.Question, Title: args.Question}
 		for _, field := range args.Fields {
+			for _, text := range field.Options {
+				field.Field.Options = append(field.Field.Options, string(text))
+			}
 			question.Fields = append(question.Fields, field.WithDefaults())
 		}
 	} else if strings.TrimSpace(args.Question) == "" {
