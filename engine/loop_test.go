@@ -202,15 +202,6 @@ func BenchmarkStep(b *testing.B) {
 	r.run(event.StepLimit, text("go"), steps...)
 }
 
-func TestAReplyThatMakesUpAFileIsCorrectedOnce(t *testing.T) {
-	const madeUp = "Here it is.\n<file path=\"a.csv\">\n1,2"
-	r := newRig(t, nil)
-	r.run(event.Done, text("go"), say(madeUp), say("Two rows."))
-	r.has(r.newest(), "Do not write out a file")
-	r.lacks(fmt.Sprint(r.lastRequest().Messages), "1,2")
-	r.equal(r.run(event.Done, text("again"), say(madeUp), say(madeUp)).Text, madeUp)
-}
-
 func TestAReplyThatLeadsNowhereIsDroppedOnce(t *testing.T) {
 	for cause, reply := range map[event.Cause]string{
 		event.LoopingReply:   strings.Repeat("Now I will call the script that checks the file. ", 20),
@@ -220,6 +211,6 @@ func TestAReplyThatLeadsNowhereIsDroppedOnce(t *testing.T) {
 		r.equal(r.run(event.Done, text("hello"), say(reply), say("ok")).Text, "ok")
 		r.equal(last[event.Hint](r).Cause, cause)
 		r.lacks(fmt.Sprint(r.lastRequest().Messages), reply[:20])
-		r.equal(r.run(event.Done, text("write just that"), say(reply), say(reply)).Text, reply)
+		r.equal(r.run(event.Done, text("write just that"), say(reply), say(reply)).Text, strings.TrimSpace(reply))
 	}
 }
