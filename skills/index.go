@@ -13,6 +13,7 @@ import (
 type (
 	Terms      = rank.Document
 	Statistics = rank.Statistics
+	Clue       = rank.Clue
 )
 
 // The fields of Terms and Statistics.
@@ -49,8 +50,8 @@ type Index interface {
 	// Some returns up to limit of the skills that pass the gate.
 	Some(ctx context.Context, gate Gate, limit int) ([]int64, error)
 	Statistics(ctx context.Context, terms []uint32) (Statistics, error)
-	// Matching returns the skills past the gate whose heads and bodies best match the stems given for each.
-	Matching(ctx context.Context, gate Gate, head, body []string, limit int) ([]int64, error)
+	// Matching returns the skills past the gate whose heads and bodies have the most weight of the clues given for each.
+	Matching(ctx context.Context, gate Gate, head, body []Clue, limit int) ([]int64, error)
 	Terms(ctx context.Context, skills []int64) (map[int64]Terms, error)
 
 	// Unembedded returns the passages of skills past the gate that have no vector.

@@ -1,12 +1,15 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cinch/skills"
@@ -101,27 +104,47 @@ func (db *DB) Statistics(ctx context.Context, wanted []uint32) (skills.Statistic
 	return stats, err
 }
 
-// anyOf quotes each stem, so that none is read as FTS5 syntax. With no stems it matches nothing.
-func anyOf(stems []string) string {
-	quoted := make([]string, len(stems))
-	for i, stem := range stems {
-		quoted[i] = strings.ReplaceAll(stem, `"`, `""`)
-	}
-	return `"` + strings.Join(quoted, `" OR "`) + `"`
-}
-
 // Matching sorts first and then walks down through the gate until it has enough, which
 // gives the same skills as gating all of them at a fraction of the cost.
-func (db *DB) Matching(ctx context.Context, g skills.Gate, head, body []string, limit int) ([]int64, error) {
-	return list(ctx, db.sql, only[int64], fmt.Sprintf(`
-		SELECT s.id FROM (
-			SELECT id, sum(score) AS score FROM (
-				SELECT rowid AS id, bm25(head_index, 3, 1) AS score FROM head_index WHERE head_index MATCH :head
-				UNION ALL
-				SELECT rowid, bm25(body_index) FROM body_index WHERE body_index MATCH :body
-			) GROUP BY id ORDER BY 2 LIMIT -1
-		) found CROSS JOIN skills s ON s.id = found.id WHERE %s ORDER BY found.score LIMIT %d`, gate, limit),
-		gateArgs(g, sql.Named("head", anyOf(head)), sql.Named("body", anyOf(body)))...)
+func (db *DB) Matching(ctx context.Context, g skills.Gate, head, body []skills.Clue, limit int) ([]int64, error) {
+	weights := map[int64]float64{}
+	if err := errors.Join(db.weigh(ctx, "head_index", head, weights), db.weigh(ctx, "body_index", body, weights)); err != nil {
+		return nil, err
+	}
+	type found struct {
+		id     int64
+		weight float64
+	}
+	ranked := make([]found, 0, len(weights))
+	for id, weight := range weights {
+		ranked = append(ranked, found{id, weight})
+	}
+	slices.SortFunc(ranked, func(a, b found) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.id, b.id)) })
+	ids := make([]int64, len(ranked))
+	for i, f := range ranked {
+		ids[i] = f.id
+	}
+	return list(ctx, db.sql, only[int64],
+		fmt.Sprintf(`SELECT s.id FROM json_each(:ids) found CROSS JOIN skills s ON s.id = found.value WHERE %s LIMIT %d`, gate, limit),
+		gateArgs(g, sql.Named("ids", array(ids)))...)
+}
+
+// weigh adds each clue's weight to the skills that have it. FTS5's own bm25() would cost a row lookup for each of them.
+func (db *DB) weigh(ctx context.Context, index string, clues []skills.Clue, weights map[int64]float64) error {
+	phrases := make([]string, len(clues))
+	for i, clue := range clues {
+		// Quoted, so that no stem is read as FTS5 syntax.
+		phrases[i] = `"` + strings.ReplaceAll(clue.Stem, `"`, `""`) + `"`
+	}
+	postings, err := list(ctx, db.sql, only[string],
+		fmt.Sprintf(`SELECT (SELECT coalesce(group_concat(rowid, ' '), '') FROM %s(phrase.value)) FROM json_each(?) phrase`, index), array(phrases))
+	for i, holders := range postings {
+		for holder := range strings.FieldsSeq(holders) {
+			id, _ := strconv.ParseInt(holder, 10, 64)
+			weights[id] += clues[i].Weight
+		}
+	}
+	return err
 }
 
 func (db *DB) Terms(ctx context.Context, ids []int64) (map[int64]skills.Terms, error) {

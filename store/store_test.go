@@ -100,7 +100,7 @@ func TestARowAndItsIndexChangeTogether(t *testing.T) {
 		t.Helper()
 		gate := skills.Gate{Scope: []int64{source}}
 		names, _ := db.Names(t.Context(), gate)
-		matching, _ := db.Matching(t.Context(), gate, nil, []string{"old"}, 5)
+		matching, _ := db.Matching(t.Context(), gate, nil, []skills.Clue{{Stem: "old", Weight: 1}}, 5)
 		stats, err := db.Statistics(t.Context(), []uint32{1, 2})
 		if got := fmt.Sprint(names, matching, stats, err); got != want {
 			t.Errorf("got %s, want %s", got, want)

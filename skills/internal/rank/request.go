@@ -97,22 +97,28 @@ func (r *Request) Terms() []Term {
 	return terms
 }
 
-// Distil returns the stems to look up in a field's index: the rarest first, for as long as
+// Clue is a stem to look up in an index, and what having it is worth to a skill.
+type Clue struct {
+	Stem   string
+	Weight float64
+}
+
+// Distil returns the clues to look up in a field's index: the rarest first, for as long as
 // their postings fit a budget. This bounds the cost of any request, however long.
-func (r *Request) Distil(field int, stats Statistics) []string {
+func (r *Request) Distil(field int, stats Statistics) []Clue {
 	const maxStems, maxPostings = 48, 10_000
 	frequency := func(t Token) int { return stats.Frequency[t.Term][field] }
 	present := slices.DeleteFunc(slices.Clone(r.Words), func(t Token) bool { return frequency(t) <= 0 })
 	slices.SortFunc(present, func(a, b Token) int { return cmp.Or(frequency(a)-frequency(b), cmp.Compare(a.Stem, b.Stem)) })
-	var stems []string
+	var clues []Clue
 	postings := 0
 	for _, token := range present[:min(len(present), maxStems)] {
-		if postings += frequency(token); postings > min(stats.Skills, maxPostings) && len(stems) > 0 {
+		if postings += frequency(token); postings > min(stats.Skills, maxPostings) && len(clues) > 0 {
 			break
 		}
-		stems = append(stems, token.Stem)
+		clues = append(clues, Clue{token.Stem, rarity(frequency(token), stats.Skills)})
 	}
-	return stems
+	return clues
 }
 
 // Match is how well a skill's words fit a request.
