@@ -23,6 +23,8 @@ func (s *Session) consult(a *admission, questions []string) {
 	}
 	switch {
 	case !a.runs() || a.plan.Question == nil:
+	case call.ask == nil && call.Origin == event.ByModel && s.state.task.failed:
+		a.refusal = tool.Errorf(tool.NeedsUnmet, "The user was not asked, because an earlier call of the same reply failed. Mend that call first.")
 	case !call.answered(form.Question):
 		a.ask = &event.Ask{Call: call.ID, Form: *a.plan.Question}
 	case call.answer.Declined:

@@ -107,3 +107,10 @@ func TestAnOptionMayBeANumberOrALabelledValue(t *testing.T) {
 	r.has(r.newest(), "a list of texts")
 	r.equal(end.Form.Fields[0].Options, []string{"41", "Large", "xl"})
 }
+
+func TestTheUserIsNotAskedAfterAFailedCallOfTheSameReply(t *testing.T) {
+	const question = `{"question":"Which of its lines?"}`
+	r := newRig(t, nil)
+	r.run(event.Waiting, text("go"), call("read_file", `{"path":"none.txt"}`, "ask_user", question), call("ask_user", question))
+	r.has(r.newest(), "was not asked")
+}

@@ -137,7 +137,7 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 	}
 	call.Args = args
 	window := s.state.frame.Window
-	request := tool.Request{Call: call, Window: window, Budget: prompt.ResultBudget(window), History: history{&s.state, s.guards}}
+	request := tool.Request{Call: call, Window: window, Budget: prompt.ResultBudget(window), History: history{&s.state, s.guards, s.config.Tools.Workspace}}
 	if call.Origin == event.ByHarness {
 		request.Budget = groundingBudget(call.Tool, request.Budget)
 	}

@@ -119,10 +119,13 @@ func (s *Session) limits() harness.Limits {
 // history is the session as a tool sees it.
 type history struct {
 	*state
-	guards []guard
+	guards    []guard
+	workspace string
 }
 
 var _ tool.History = history{}
+
+func (h history) NamedFiles() []string { return namedFiles(h.workspace, h.task.request) }
 
 func (h history) Tools() map[string]string {
 	owners := map[string]string{}

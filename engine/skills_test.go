@@ -200,3 +200,16 @@ func TestAUsersOwnSkillWithAnOddNameWorksLikeAnyOther(t *testing.T) {
 
 	r.has(r.run(event.Done, text("/unload my-odd-v2")).Text, "Unloaded My Odd (v2)")
 }
+
+func TestASkillIsGivenTheFilesOfEachRequest(t *testing.T) {
+	r := newRig(t, map[string]string{
+		".agents/skills/tally/SKILL.md": skillFile("tally", "Counts lines.", "Run `wc -l $REQUEST_FILES`."),
+		"a b.txt":                       "x", "-c.txt": "x", "d.txt": "x",
+	})
+	r.run(event.Done, text("/tally"), say("ok"))
+	r.has(r.newest(), "`wc -l FILE`")
+	r.run(event.Done, text(`/tally "a b.txt" and -c.txt`), say("ok"))
+	r.has(r.newest(), "`wc -l 'a b.txt' ./-c.txt`")
+	r.run(event.Done, text("now d.txt"), call("skill_search", `{"mode":"select","query":"tally"}`), say("ok"))
+	r.has(r.newest(), "`wc -l d.txt`")
+}

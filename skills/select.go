@@ -132,10 +132,11 @@ type Loaded struct {
 
 const listedFiles = 20
 
-// Load fills in the body's variables. arguments is what the user wrote after the skill's name.
-func (s *Selection) Load(arguments string) Loaded {
+// Load fills in the body's variables. arguments is what the user wrote after the skill's name,
+// and requestFiles are the files that the request names.
+func (s *Selection) Load(arguments string, requestFiles ...string) Loaded {
 	root := path.Join(Root, s.Skill.Key)
-	places := document.Places{Shelf: Root, Root: root, Names: []string{s.Skill.Key, s.document.Name, path.Base(s.Skill.Path)}}
+	places := document.Places{Shelf: Root, Root: root, Names: []string{s.Skill.Key, s.document.Name, path.Base(s.Skill.Path)}, Files: requestFiles}
 	loaded := Loaded{Name: s.Skill.Name, Hash: s.Skill.Hash, Root: root, Body: s.document.Fill(places, arguments), Files: bundled(s.files), ToolNames: s.document.ToolNames()}
 	loaded.Files = slices.DeleteFunc(loaded.Files, func(file string) bool { return IsManifest(file) || slices.Contains(s.manifest.Guarded, file) })
 	if len(loaded.Files) > listedFiles {

@@ -43,6 +43,8 @@ type History interface {
 	// Stored returns the whole output of an earlier call that was cut.
 	Stored(call string) (string, bool)
 	Loaded() []event.Skill
+	// NamedFiles lists the workspace's files that the current request names.
+	NamedFiles() []string
 	// Tools maps the name of each tool that the session has to its skill, or to "".
 	Tools() map[string]string
 }

@@ -27,7 +27,7 @@ var (
 	tagLine    = regexp.MustCompile(`(?m)^<(?:tool_call|tools)>`)
 	contextTag = regexp.MustCompile(`(?m)^<(?:file path="[^"]*"|tool_response|workspace_files)>`)
 	// wrapping is what models put around and between calls.
-	wrapping = regexp.MustCompile("^(?:\\s|;|</?(?:tool_call|tools)>|```(?:json)?)*")
+	wrapping = regexp.MustCompile("^(?:\\s|;|</?(?:tool_call|tools)>|</think>|```(?:json)?)*")
 )
 
 // Calls finds calls to offered tools that make up the whole of a reply, or all of it from

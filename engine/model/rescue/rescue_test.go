@@ -16,6 +16,7 @@ func TestCalls(t *testing.T) {
 		"Let me look.\n<tools>\nA\n</tools>":  `Let me look. [{ f {"a":1}}] false`,
 		"<tool_call>A</tool_call>\nB":         ` [{ f {"a":1}} { f {}}] false`,
 		"<tools>A</tools><tools>A</tools><to": ` [{ f {"a":1}}] true`,
+		"A\n</think>\nB":                      ` [{ f {"a":1}} { f {}}] false`,
 		"You could write A":                   none,
 		"A is how a call looks.":              none,
 		"Like this:\n```json\nA\n```":         none,

@@ -156,9 +156,10 @@ func loadedOutcome(request tool.Request, selections []*skills.Selection, failure
 	var data selected
 	var parts, names []string
 	for _, selection := range selections {
-		loaded := selection.Load(request.Arguments)
+		loaded := selection.Load(request.Arguments, request.History.NamedFiles()...)
 		text := loaded.Text()
-		if loadedHash(request, loaded.Name) == loaded.Hash && request.Arguments == "" {
+		// A body that was filled in for this request is news, even if the skill is loaded.
+		if loadedHash(request, loaded.Name) == loaded.Hash && request.Arguments == "" && loaded.Body == selection.Load("").Body {
 			text = strings.TrimSpace(fmt.Sprintf("The skill %s is loaded already. Follow its instructions above.\n%s", loaded.Name, loaded.Problem()))
 		}
 		off := slices.Contains(refused, loaded.Hash)

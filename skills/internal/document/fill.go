@@ -16,13 +16,15 @@ type Places struct {
 	Shelf, Root string
 	// Names are those that the skill may know itself by.
 	Names []string
+	// Files are those that the user's request names.
+	Files []string
 }
 
 // variable matches, in order: a skill's folder where another agent installs it,
-// a variable for this skill's own folder, and the arguments.
+// a variable for this skill's own folder, the arguments, and the request's files.
 const variable = `(\$\{?CLAUDE_PLUGIN_ROOT\}?|(?:~/|\$HOME/|\$\{HOME\}/|\./)?\.(?:claude|agents|codex))/skills/([\w.-]+)` +
 	`|(\$\{(?:CLAUDE_SKILL_DIR|SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}|\$(?:CLAUDE_SKILL_DIR|SKILL_DIR|CLAUDE_PLUGIN_ROOT)\b|\{baseDir\})` +
-	`|\$ARGUMENTS\[(\d)\]|(\$\{ARGUMENTS\}|\$ARGUMENTS\b)|\$([1-9])([.,]?\w+)?`
+	`|\$ARGUMENTS\[(\d)\]|(\$\{ARGUMENTS\}|\$ARGUMENTS\b)|\$([1-9])([.,]?\w+)?|(\$REQUEST_FILES\b)`
 
 // Fill returns the body with its path variables and arguments filled in. It makes
 // one pass, so nothing in the arguments is itself expanded.
@@ -56,11 +58,27 @@ func (d Document) Fill(places Places, arguments string) string {
 				return cmp.Or(arguments, "(see the user's request)")
 			case match[6] != "" && positional && !strings.ContainsAny(match[7][:min(2, len(match[7]))], "0123456789"):
 				return word(match[6], 1, "$"+match[6]) + match[7]
+			case match[8] != "":
+				return cmp.Or(shellWords(places.Files), "FILE")
 			}
 			return text
 		}))
 	}
 	return filled.String()
+}
+
+// shellWords writes paths so that a shell reads each as one word, and no program as an option.
+func shellWords(paths []string) string {
+	var words []string
+	for _, path := range paths {
+		if strings.HasPrefix(path, "-") {
+			path = "./" + path
+		}
+		if word, err := syntax.Quote(path, syntax.LangPOSIX); err == nil {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // splitWords keeps a quoted phrase together, and expands nothing.
