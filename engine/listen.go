@@ -27,7 +27,7 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 		s.stream(delta)
 		text.WriteString(delta.Text)
 		if answer.astray == nil {
-			answer.astray = s.strayed(text.String(), delta.Text)
+			answer.astray = s.strayed(text.String())
 		}
 		if answer.astray != nil || strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats {
 			stop()
@@ -44,10 +44,10 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 }
 
 // strayed lets any text be after a correction, since the user may have asked for just that.
-func (s *Session) strayed(text, latest string) *event.Hint {
+func (s *Session) strayed(text string) *event.Hint {
 	switch {
 	case s.state.task.corrected:
-	case strings.Contains(latest, ">") && rescue.Invents(text):
+	case rescue.Invents(text):
 		return &event.Hint{Cause: event.InventedResult, Text: prompt.InventedResult()}
 	case rescue.Loops(text):
 		return &event.Hint{Cause: event.LoopingReply, Text: prompt.LoopingReply()}

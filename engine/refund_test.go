@@ -50,7 +50,7 @@ func TestTheShopRefundsInTheSandbox(t *testing.T) {
 		call("create_refund", `{"order_id":"A-1001","amount":900,"reason":"size_mismatch"}`),
 		call("create_refund", `{"order_id":"A-1001","amount":"89.5","reason":"size_mismatch"}`),
 		say("Done."), call("restock", `{"refund_id":"R-2"}`), say("Done."))
-	r.has(r.model.Requests[0].Messages[1].Content, "Walking boots", `"refundable":true`, `"in_stock":6`, "Legal now: create_refund (required)")
+	r.has(r.model.Requests[0].Messages[1].Content, "Walking boots", `"refundable":true`, `"in_stock":6`, "Legal now: create_refund (required)", "Make one call now: create_refund.")
 	r.equal(r.newRefunds(), []shopRefund{{"R-2", "A-1001", 89.5, false, true}})
 }
 

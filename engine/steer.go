@@ -171,7 +171,13 @@ func (s *Session) progressNote() []event.Body {
 	if len(task.flow) == 0 || task.noted {
 		return nil
 	}
-	return []event.Body{event.Hint{Cause: event.Progress, Text: prompt.Progress(task.flow, task.undone)}}
+	note := prompt.Progress(task.flow, task.undone)
+	// A small model that reads a mere report last goes on writing the report.
+	due := slices.IndexFunc(task.flow, func(step event.FlowStep) bool { return step.Required && step.Status == event.StepReady })
+	if due >= 0 && !task.refused && !task.broken {
+		note += "\n" + prompt.CallNow(task.flow[due].Tool)
+	}
+	return []event.Body{event.Hint{Cause: event.Progress, Text: note}}
 }
 
 // unfinished lists the required steps that are neither done nor skipped.

@@ -44,3 +44,6 @@ func Progress(steps []event.FlowStep, undone []string) string {
 
 // Unfinished turns down an answer that came before the required steps.
 func Unfinished(missing []string) string { return render("unfinished", strings.Join(missing, " and ")) }
+
+// CallNow presses for a flow's required step.
+func CallNow(tool string) string { return "Make one call now: " + tool + "." }

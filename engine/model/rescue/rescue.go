@@ -25,7 +25,7 @@ type Written struct {
 
 var (
 	tagLine    = regexp.MustCompile(`(?m)^<(?:tool_call|tools)>`)
-	contextTag = regexp.MustCompile(`(?m)^<(?:file path="[^"]*"|tool_response|workspace_files)>`)
+	contextTag = regexp.MustCompile(`(?m)^(?:<(?:file path="[^"]*"|tool_response|workspace_files)>|\[(?:Step \d+ of \d+\. |The (?:harness|tool \w+) called ))`)
 	// wrapping is what models put around and between calls.
 	wrapping = regexp.MustCompile("^(?:\\s|;|</?(?:tool_call|tools)>|</think>|```(?:json)?)*")
 )
@@ -42,6 +42,10 @@ func Calls(reply string, offered []event.ToolSpec) Written {
 		if rest = rest[len(wrapping.FindString(rest)):]; rest == "" {
 			return written
 		}
+		// What follows real calls is often their result, made up.
+		if invented := contextTag.FindStringIndex(rest); len(written.Calls) > 0 && invented != nil && invented[0] == 0 {
+			return written
+		}
 		call, length := decode(rest)
 		if !slices.ContainsFunc(offered, func(spec event.ToolSpec) bool { return spec.Name == call.Tool }) {
 			return Written{Botched: tagged}
@@ -53,7 +57,7 @@ func Calls(reply string, offered []event.ToolSpec) Written {
 	}
 }
 
-// Invents reports whether a reply opens one of the tags in which the model is shown files and
+// Invents reports whether a reply opens one of the tags in which the model is shown files, notes and
 // results. What follows would be made up, and a small model goes on with it up to the output cap.
 func Invents(reply string) bool {
 	tag := contextTag.FindStringIndex(reply)
