@@ -3,11 +3,12 @@ package eval
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"cinch/engine/sandbox"
 )
 
 const maxCopiedFile = 16 << 20
@@ -78,24 +79,9 @@ func (f files) inScratchFolder() (string, error) {
 		return "", err
 	}
 	if err := f.write(folder); err != nil {
-		return "", errors.Join(err, RemoveScratch(folder))
+		return "", errors.Join(err, sandbox.RemoveScratch(folder))
 	}
 	return filepath.EvalSymlinks(folder)
-}
-
-// RemoveScratch removes a folder in which commands ran, and which may so hold read-only ones.
-func RemoveScratch(folder string) error {
-	if os.RemoveAll(folder) == nil {
-		return nil
-	}
-	// What cannot be opened up is named by the second try.
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(folder)
 }
 
 func (f files) write(workspace string) error {

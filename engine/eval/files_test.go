@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"cinch/engine/sandbox"
 )
 
 func TestScratchIsRemovedWithItsReadOnlyFolders(t *testing.T) {
@@ -13,7 +15,7 @@ func TestScratchIsRemovedWithItsReadOnlyFolders(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(os.Chmod(filepath.Join(folder, "locked", "closed"), 0), os.Chmod(filepath.Join(folder, "locked"), 0o555), RemoveScratch(folder)); err != nil {
+	if err := errors.Join(os.Chmod(filepath.Join(folder, "locked", "closed"), 0), os.Chmod(filepath.Join(folder, "locked"), 0o555), sandbox.RemoveScratch(folder)); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {

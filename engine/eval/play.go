@@ -10,6 +10,7 @@ import (
 	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/engine/model"
+	"cinch/engine/sandbox"
 )
 
 // maxForms ends a run in which the same form keeps coming back.
@@ -20,7 +21,7 @@ func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int)
 	if scene.Workspace, err = c.Files.inScratchFolder(); err != nil {
 		return run, err
 	}
-	defer func() { err = errors.Join(err, RemoveScratch(scene.Workspace)) }()
+	defer func() { err = errors.Join(err, sandbox.RemoveScratch(scene.Workspace)) }()
 	if c.Setup != "" {
 		if err := b.command(ctx, scene.Workspace, []string{"sh", "-ec", c.Setup}, ""); err != nil {
 			return run, fmt.Errorf("its setup failed: %w", err)

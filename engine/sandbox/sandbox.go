@@ -65,9 +65,16 @@ func (s scratch) fill() error {
 	)
 }
 
-func (s scratch) remove() error {
-	// Tools leave read-only folders, which cannot be emptied as they are.
-	if root, err := os.OpenRoot(string(s)); err == nil {
+func (s scratch) remove() error { return RemoveScratch(string(s)) }
+
+// RemoveScratch removes a folder in which commands ran. Tools leave read-only folders, which cannot be emptied as they are.
+func RemoveScratch(folder string) error {
+	if os.RemoveAll(folder) == nil {
+		return nil
+	}
+	// What cannot be opened up is named by the second try.
+	_ = os.Chmod(folder, 0o700)
+	if root, err := os.OpenRoot(folder); err == nil {
 		defer root.Close()
 		_ = fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, _ error) error {
 			if entry != nil && entry.IsDir() {
@@ -76,7 +83,7 @@ func (s scratch) remove() error {
 			return nil
 		})
 	}
-	return os.RemoveAll(string(s))
+	return os.RemoveAll(folder)
 }
 
 // request is one command, as the launcher and its helper need it.

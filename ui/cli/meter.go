@@ -41,6 +41,15 @@ func (m *meter) show(label string, done, total int64, amounts string) {
 	m.label, m.shown = label, share
 }
 
+// counter shows work that is counted in items, unless there are fewer than least.
+func (m *meter) counter(label string, least int) func(done, total int) {
+	return func(done, total int) {
+		if total >= least {
+			m.show(label, int64(done), int64(total), fmt.Sprintf("%d of %d", done, total))
+		}
+	}
+}
+
 // finish ends the bar's line.
 func (m *meter) finish() {
 	if m.drawn {

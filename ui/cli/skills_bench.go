@@ -60,9 +60,8 @@ func (a *app) bench(ctx context.Context, library *skills.Library, path string, o
 		return err
 	}
 	meter := meter{Streams: a.Streams}
-	report, err := bench.Run(ctx, library, cases, options, func(done int) {
-		meter.show("Searching", int64(done), int64(len(cases)), fmt.Sprintf("%d of %d", done, len(cases)))
-	})
+	searched := meter.counter("Searching", 0)
+	report, err := bench.Run(ctx, library, cases, options, func(done int) { searched(done, len(cases)) })
 	meter.finish()
 	if err != nil {
 		return err

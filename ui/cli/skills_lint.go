@@ -53,19 +53,14 @@ func (a *app) lint(ctx context.Context, paths []string, options lint.Options) (l
 	if _, err := options.Library.Refresh(ctx); err != nil {
 		return lint.Report{}, err
 	}
-	// This is the share of the window that skill_search gives a skill's instructions.
-	options.BodyBytes = a.settings.Context * 3 / 2
+	options.BodyBytes = builtin.SkillBudget(a.settings.Context)
 	options.CheckManifest = func(manifest skills.Manifest) error {
 		_, err := builtin.ParseManifest(manifest)
 		return err
 	}
 	meter := meter{Streams: a.Streams}
 	defer meter.finish()
-	options.Progress = func(done, total int) {
-		if total >= quietBelow {
-			meter.show("Linting", int64(done), int64(total), fmt.Sprintf("%d of %d", done, total))
-		}
-	}
+	options.Progress = meter.counter("Linting", quietBelow)
 	return lint.Run(ctx, paths, options)
 }
 

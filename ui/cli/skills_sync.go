@@ -106,9 +106,7 @@ func (a *app) finishSync(ctx context.Context, library *skills.Library, report sk
 
 func (a *app) embed(ctx context.Context, library *skills.Library) error {
 	meter := meter{Streams: a.Streams}
-	err := library.Embed(ctx, func(done, total int) {
-		meter.show("Embedding", int64(done), int64(total), fmt.Sprintf("%d of %d", done, total))
-	})
+	err := library.Embed(ctx, meter.counter("Embedding", 0))
 	meter.finish()
 	if err != nil && ctx.Err() == nil {
 		a.notice("Embedding stopped, so search is on keywords only until `cinch skills sync` finishes it: " + err.Error())

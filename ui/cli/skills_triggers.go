@@ -99,14 +99,7 @@ func (test triggerTest) suites() ([]trigger.Suite, error) {
 func (a *app) runTriggers(ctx context.Context, t *trial, suites []trigger.Suite) (triggerReport, error) {
 	meter := meter{Streams: a.Streams}
 	defer meter.finish()
-	progress := func(label string, least int) func(done, total int) {
-		return func(done, total int) {
-			if total >= least {
-				meter.show(label, int64(done), int64(total), fmt.Sprintf("%d of %d", done, total))
-			}
-		}
-	}
-	if err := t.library.Embed(ctx, progress("Embedding", slowToEmbed)); err != nil {
+	if err := t.library.Embed(ctx, meter.counter("Embedding", slowToEmbed)); err != nil {
 		return triggerReport{}, fmt.Errorf("embed the skills: %w", err)
 	}
 	if t.ask {
@@ -117,9 +110,9 @@ func (a *app) runTriggers(ctx context.Context, t *trial, suites []trigger.Suite)
 		suites = []trigger.Suite{suite}
 	}
 	report := triggerReport{Embedder: t.embedder, MaxRank: t.maxRank}
-	options := trigger.Options{MaxRank: t.maxRank, Runs: t.runs, Progress: progress("Searching", quietBelow)}
+	options := trigger.Options{MaxRank: t.maxRank, Runs: t.runs, Progress: meter.counter("Searching", quietBelow)}
 	if t.model != nil {
-		report.Model, options.Select, options.Progress = t.model.Name(), t.selectSkill, progress("Choosing", 1)
+		report.Model, options.Select, options.Progress = t.model.Name(), t.selectSkill, meter.counter("Choosing", 1)
 	}
 	var err error
 	report.Report, err = trigger.Run(ctx, t.library, suites, options)

@@ -16,6 +16,7 @@ import (
 	"cinch/engine/harness"
 	"cinch/engine/model"
 	"cinch/engine/model/ollama"
+	"cinch/engine/sandbox"
 	"cinch/engine/setup"
 	"cinch/skills"
 	"cinch/store"
@@ -45,7 +46,7 @@ func (a *app) newStagehand(ctx context.Context, sources []string) (h *stagehand,
 	if h.folder, err = os.MkdirTemp("", "cinch-stage-"); err != nil {
 		return nil, err
 	}
-	a.onClose(func() error { return eval.RemoveScratch(h.folder) })
+	a.onClose(func() error { return sandbox.RemoveScratch(h.folder) })
 	h.folder = resolved(h.folder)[0]
 	if h.rules, err = a.harnesses(); err != nil {
 		return nil, err
@@ -87,11 +88,7 @@ func (h *stagehand) connect(ctx context.Context, name string) (chat model.Model,
 func (h *stagehand) embed(ctx context.Context, library *skills.Library) error {
 	meter := meter{Streams: h.Streams}
 	defer meter.finish()
-	return library.Embed(ctx, func(done, total int) {
-		if total >= slowToEmbed {
-			meter.show("Embedding", int64(done), int64(total), fmt.Sprintf("%d of %d", done, total))
-		}
-	})
+	return library.Embed(ctx, meter.counter("Embedding", slowToEmbed))
 }
 
 // stage is an eval.Bench's Stage.
@@ -114,7 +111,7 @@ func (h *stagehand) wire(ctx context.Context, run *app, scene eval.Scene) (stage
 	if run.places.cache, err = os.MkdirTemp(h.folder, ""); err != nil {
 		return stage, err
 	}
-	run.onClose(func() error { return eval.RemoveScratch(run.places.cache) })
+	run.onClose(func() error { return sandbox.RemoveScratch(run.places.cache) })
 	if stage.Skills, err = h.copyLibrary(ctx, run, scene); err != nil {
 		return stage, err
 	}

@@ -175,12 +175,14 @@ func loadedOutcome(request tool.Request, selections []*skills.Selection, failure
 	for _, failure := range failures {
 		data.Errors, parts = append(data.Errors, failure.Error()), append(parts, failure.Error())
 	}
-	// Instructions may take about half of the window, at three bytes or more a token.
-	request.Budget = request.Window * 3 / 2
+	request.Budget = SkillBudget(request.Window)
 	outcome.View, outcome.Full = request.Cut(strings.Join(parts, "\n\n"))
 	outcome.Data, outcome.Summary = data, "loaded "+strings.Join(names, ", ")
 	return outcome
 }
+
+// SkillBudget is how many bytes of instructions the model is shown: about half of the window, at three bytes or more a token.
+func SkillBudget(window int) int { return window * 3 / 2 }
 
 func skillError(err error) error {
 	var missing *skills.NotFoundError
