@@ -13,7 +13,7 @@ import (
 // heard is a reply, with the calls that it wrote as text made real.
 type heard struct {
 	model.Reply
-	rescued bool
+	rescued, botched bool
 	// astray corrects a reply that was stopped because it led nowhere.
 	astray *event.Hint
 }
@@ -34,6 +34,7 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 		}
 	})
 	written := rescue.Calls(answer.Text, request.Tools)
+	answer.botched = written.Botched
 	if (written.Repeats || answer.astray != nil) && ctx.Err() == nil {
 		answer.Cut, err = false, nil
 	}

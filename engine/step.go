@@ -8,7 +8,6 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/model"
-	"cinch/engine/model/rescue"
 	"cinch/engine/prompt"
 )
 
@@ -45,7 +44,7 @@ func (s *Session) step(ctx context.Context) error {
 	case len(answer.Calls) == 0 && answer.astray != nil:
 		reply.Botched = true
 		return s.commit(ctx, reply, *answer.astray)
-	case len(answer.Calls) == 0 && rescue.Calls(answer.Text, request.Tools).Botched:
+	case len(answer.Calls) == 0 && answer.botched:
 		reply.Botched = true
 		return s.correct(ctx, reply, event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()},
 			errors.New("the model wrote a malformed tool call, also after a correction; rephrase the request, or try another model"))
