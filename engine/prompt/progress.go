@@ -46,4 +46,4 @@ func Progress(steps []event.FlowStep, undone []string) string {
 func Unfinished(missing []string) string { return render("unfinished", strings.Join(missing, " and ")) }
 
 // CallNow presses for a flow's required step.
-func CallNow(tool string) string { return "Make one call now: " + tool + "." }
+func CallNow(tool string) string { return render("call_now", tool) }
