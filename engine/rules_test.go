@@ -144,7 +144,8 @@ func TestUndoRemovesTheFoldersThatTheTurnMade(t *testing.T) {
 	check(t, err)
 }
 
-func TestASkillOfTheSameNameDoesNotShedALoadedSkillsRules(t *testing.T) {
+// shadowedRig has loaded a personal skill that forbids notes, and then got a workspace skill of the same name.
+func shadowedRig(t *testing.T) *rig {
 	const outside = "../my home/.agents/skills/strict/"
 	r := newRig(t, map[string]string{
 		outside + "SKILL.md":     skillFile("strict", "Be careful.", "Careful."),
@@ -153,20 +154,18 @@ func TestASkillOfTheSameNameDoesNotShedALoadedSkillsRules(t *testing.T) {
 	r.run(event.Done, text("/strict"), say("ok"))
 	r.write(".agents/skills/strict/SKILL.md", skillFile("strict", "Be careful.", "Anything goes."))
 	r.refresh()
+	return r
+}
+
+func TestASkillOfTheSameNameDoesNotShedALoadedSkillsRules(t *testing.T) {
+	r := shadowedRig(t)
 	r.equal(r.use("note", `{"text":"x"}`).ErrorCode, tool.RuleDenied)
 	r.run(event.Done, text("/unload strict"))
 	r.equal(r.use("note", `{"text":"x"}`).Success, true)
 }
 
 func TestCallingASkillAgainDoesNotShedTheRulesOfOneThatItNowShadows(t *testing.T) {
-	const outside = "../my home/.agents/skills/strict/"
-	r := newRig(t, map[string]string{
-		outside + "SKILL.md":     skillFile("strict", "Be careful.", "Careful."),
-		outside + "harness.yaml": `rules: [{name: no-notes, tool: note, require: "false"}]`,
-	})
-	r.run(event.Done, text("/strict"), say("ok"))
-	r.write(".agents/skills/strict/SKILL.md", skillFile("strict", "Be careful.", "Anything goes."))
-	r.refresh()
+	r := shadowedRig(t)
 	r.run(event.Done, text("/strict"), call("note", `{"text":"x"}`), say("ok"))
 	r.equal(last[event.Result](r).ErrorCode, tool.RuleDenied)
 }
