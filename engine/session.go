@@ -32,6 +32,10 @@ type Config struct {
 	Yes bool
 	// Observe journals the verdicts of rules, allow-lists and flows, and enforces none. It is for measuring them in a scratch workspace.
 	Observe bool
+	// Without names the aids that are turned off, or AllAids.
+	Without []string
+	// Silence is how long the server may send nothing. With zero there is no limit, and no failed request is tried again.
+	Silence time.Duration
 	// Plan, if set, plans each call that the rules let through in its tool's place, and so can fail it or stand in for it.
 	Plan func(tool.Tool, context.Context, tool.Request) (tool.Plan, error)
 }

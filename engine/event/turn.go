@@ -122,6 +122,9 @@ type Usage struct {
 	OutputTokens  int   `json:"output_tokens"`
 	PrefillMillis int64 `json:"prefill_ms"`
 	OutputMillis  int64 `json:"output_ms"`
+	LoadMillis    int64 `json:"load_ms,omitempty"`
+	// CachedTokens are those of PromptTokens that were not read again. It is nil if the server does not say.
+	CachedTokens *int `json:"cached_tokens,omitempty"`
 }
 
 // Notice tells the user of something degraded or skipped. The model does not see it.

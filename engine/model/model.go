@@ -18,8 +18,22 @@ type Model interface {
 	Chat(ctx context.Context, request Request, stream func(Delta)) (Reply, error)
 }
 
-// ErrOverflow means that the request does not fit the window.
-var ErrOverflow = errors.New("the conversation no longer fits the model's window")
+// Loader is a Model whose server loads it on demand, and drops it when idle.
+type Loader interface {
+	// Loaded is also true when the server does not say. From then on Window is what the server really loaded.
+	Loaded(ctx context.Context) bool
+	// Load loads the model, or keeps it loaded for a good while longer. It leaves the prompt cache alone.
+	Load(ctx context.Context) error
+}
+
+var (
+	// ErrOverflow means that the request does not fit the window.
+	ErrOverflow = errors.New("the conversation no longer fits the model's window")
+	// ErrUnavailable marks a failure that a later try may not meet: the server is down, restarting, busy, or broke off.
+	ErrUnavailable = errors.New("the server is unavailable")
+	// ErrMalformed means that the server could not parse the call that the model wrote.
+	ErrMalformed = errors.New("the model wrote a malformed call")
+)
 
 // Role tells who a message is from.
 type Role string
@@ -58,7 +72,7 @@ type Request struct {
 	Format json.RawMessage `json:"format,omitempty"`
 }
 
-// Delta is a piece of a streamed reply.
+// Delta is a piece of a streamed reply. An empty one only shows that the model is at work, as on a call.
 type Delta struct{ Text, Thinking string }
 
 // Reply is the model's answer.

@@ -14,6 +14,7 @@ import (
 	"cinch/engine/model"
 	"cinch/engine/model/ollama"
 	"cinch/engine/setup"
+	"cinch/engine/tool/builtin"
 	"cinch/skills"
 	"cinch/store"
 )
@@ -72,11 +73,16 @@ func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, e
 	if tools.Harnesses, err = a.harnesses(); err != nil {
 		return nil, err
 	}
-	s.Session, s.history, err = engine.Open(ctx, engine.Config{
-		ID: id, Journal: a.db.Journal(a.workspace), Tools: tools, Skills: s.library,
-		Notes: notes, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Yes: a.settings.Yes,
-	})
+	config := a.engineConfig(id, tools, s.library)
+	config.Journal, config.Notes, config.Yes = a.db.Journal(a.workspace), notes, a.settings.Yes
+	s.Session, s.history, err = engine.Open(ctx, config)
 	return s, err
+}
+
+// engineConfig is what a real session and a scratch one have in common.
+func (a *app) engineConfig(id string, tools builtin.Config, library *skills.Library) engine.Config {
+	s := a.settings
+	return engine.Config{ID: id, Tools: tools, Skills: library, MaxSteps: s.MaxSteps, Think: s.Think, Without: s.Without, Silence: s.SilenceLimit}
 }
 
 // chooseSession keeps a resumed session in its own workspace, which its paths and approvals refer to.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"cinch/engine"
 	"cinch/skills"
 )
 
@@ -28,6 +29,8 @@ type settings struct {
 	Context       int           `yaml:"context"`
 	MaxSteps      int           `yaml:"max_steps"`
 	CommandWait   time.Duration `yaml:"command_wait"`
+	SilenceLimit  time.Duration `yaml:"silence_limit"`
+	Without       []string      `yaml:"without"`
 	AllowLoopback bool          `yaml:"allow_loopback"`
 	AllowNetwork  bool          `yaml:"allow_network"`
 	AllowRead     []string      `yaml:"allow_read"`
@@ -50,7 +53,7 @@ const (
 )
 
 func defaultSettings() settings {
-	return settings{Version: configVersion, API: "ollama", Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute}
+	return settings{Version: configVersion, API: "ollama", Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute}
 }
 
 // bind makes flags write into s. Their defaults are its present values.
@@ -62,6 +65,8 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.IntVar(&s.Context, "context", s.Context, "the model's window, in `tokens`")
 	flags.IntVar(&s.MaxSteps, "max-steps", s.MaxSteps, "the most `steps` that a task may take")
 	flags.DurationVar(&s.CommandWait, "command-wait", s.CommandWait, "make a command a background job after this `time`")
+	flags.DurationVar(&s.SilenceLimit, "silence-limit", s.SilenceLimit, "give up on a server that sends nothing for this `time`, after one retry")
+	flags.StringSliceVar(&s.Without, "without", s.Without, "turn off this `aid` for small models, or all")
 	flags.BoolVar(&s.AllowLoopback, "allow-loopback", s.AllowLoopback, "let commands connect to this machine's own services")
 	flags.BoolVar(&s.AllowNetwork, "allow-network", s.AllowNetwork, "let commands use the network")
 	flags.StringSliceVar(&s.AllowRead, "allow-read", s.AllowRead, "let commands read this protected `path`")
@@ -149,6 +154,10 @@ func (s *settings) check() error {
 		return fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps)
 	case s.CommandWait <= 0:
 		return errors.New("the command wait must be a time such as 90s or 10m")
+	case s.SilenceLimit <= 0:
+		return errors.New("the silence limit must be a time such as 90s or 10m")
+	case engine.CheckAids(s.Without) != nil:
+		return fmt.Errorf("without: %w", engine.CheckAids(s.Without))
 	case s.Search.Shadow != nil && s.Search.Shadow.Check() != nil:
 		return fmt.Errorf("search.shadow: %w", s.Search.Shadow.Check())
 	}

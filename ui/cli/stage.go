@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"cinch/engine"
 	"cinch/engine/eval"
 	"cinch/engine/harness"
 	"cinch/engine/model"
@@ -136,7 +135,7 @@ func (h *stagehand) wire(ctx context.Context, run *app, scene eval.Scene) (stage
 			stage.Hashes[filepath.Base(filepath.Dir(file.Source))+"/"+filepath.Base(file.Source)] = fmt.Sprintf("%x", sha256.Sum256(content))
 		}
 	}
-	stage.Config = engine.Config{ID: stage.ID, Tools: stage.Tools, Skills: stage.Skills, MaxSteps: run.settings.MaxSteps, Think: run.settings.Think}
+	stage.Config = run.engineConfig(stage.ID, stage.Tools, stage.Skills)
 	stage.World, err = h.world(ctx, stage.Skills)
 	return stage, err
 }
