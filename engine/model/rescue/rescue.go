@@ -1,9 +1,8 @@
-// Package rescue recovers tool calls that a model wrote as JSON text instead of making them.
+// Package rescue makes sense of what a small model writes: calls written as text, leaked thinking, and replies that run away.
 package rescue
 
 import (
 	"bytes"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,65 +20,95 @@ type Written struct {
 	Repeats bool
 	// Botched is set when a call tag opens something that is not a call.
 	Botched bool
+	// Unclosed is set when only the end of the reply ends its last call, which is then whole only if the reply is.
+	Unclosed bool
 }
+
+// tags are how the model families open a call.
+const tags = `<tool_call>|<tools>|<function[= ]|<\|python_tag\|>|\[TOOL_CALLS\]|\[TOOL_REQUEST\]|<\|tool_call>|<start_function_call>|<\|tool_call_start\|>|` +
+	`(?:<\|start\|>assistant)?(?:<\|channel\|>\w+)? to=functions\.`
 
 var (
-	tagLine    = regexp.MustCompile(`(?m)^<(?:tool_call|tools)>`)
-	contextTag = regexp.MustCompile(`(?m)^(?:<(?:file path="[^"]*"|tool_response|workspace_files)>|\[(?:Step \d+ of \d+\. |The (?:harness|tool \w+) called ))`)
+	callTag = regexp.MustCompile(tags)
 	// wrapping is what models put around and between calls.
-	wrapping = regexp.MustCompile("^(?:\\s|;|</?(?:tool_call|tools)>|</think>|```(?:json)?)*")
+	wrapping = regexp.MustCompile("^(?:\\s|;|</?(?:tool_call|tools)>|</think>|```(?:json|xml|tool_call)?|" +
+		`<\|(?:python_tag|tool_call_start|tool_call_end|call|end|eom_id)\|>|\[(?:TOOL_CALLS|(?:END_)?TOOL_REQUEST)\]|<\|tool_call>|<tool_call\|>|<(?:start|end)_function_call>)*`)
 )
 
-// Calls finds calls to offered tools that make up the whole of a reply, or all of it from
-// a call tag on. A call among prose or in a quoted block is an example, and is left alone.
+// Calls finds calls to offered tools that make up the whole of a reply, all of it from a call tag on, or
+// its first lines. A call among prose or in a quoted block is an example, and is left alone.
 func Calls(reply string, offered []event.ToolSpec) Written {
-	start, tagged := 0, false
-	if tag := tagLine.FindStringIndex(reply); tag != nil && strings.Count(reply[:tag[0]], "```")%2 == 0 {
-		start, tagged = tag[0], true
+	written := callsFrom(reply, 0, offered)
+	if len(written.Calls) > 0 {
+		return written
 	}
+	for _, tag := range callTag.FindAllStringIndex(reply, -1) {
+		if start := tag[0]; !quoted(reply, start) {
+			if written = callsFrom(reply, start, offered); len(written.Calls) == 0 {
+				return Written{Botched: start == 0 || reply[start-1] == '\n'}
+			}
+			return written
+		}
+	}
+	return Written{}
+}
+
+// quoted reports whether a place is in a fenced block, a code span, a quotation or an indented block.
+func quoted(reply string, place int) bool {
+	line := reply[strings.LastIndexByte(reply[:place], '\n')+1 : place]
+	return strings.Count(reply[:place], "```")%2 == 1 || strings.Count(reply[:place], "~~~")%2 == 1 ||
+		strings.Count(line, "`")%2 == 1 || strings.Count(line, `"`)%2 == 1 || strings.HasSuffix(line, "'") ||
+		strings.HasPrefix(strings.TrimSpace(line), ">") || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t") || introduces(reply[:place])
+}
+
+var example = regexp.MustCompile(`(?i)(?:\bexample\b|\be\.g\.|\blooks? like\b|\b(?:would|could|might) (?:write|be|look|send|call|use)\b|\bformat is\b)[^.\n]*\s*$`)
+
+func introduces(prose string) bool { return example.MatchString(prose[max(0, len(prose)-200):]) }
+
+func callsFrom(reply string, start int, offered []event.ToolSpec) Written {
 	written := Written{Text: strings.TrimSpace(reply[:start])}
+	// Prose may follow calls that open a reply. Around a fenced one, it explains an example.
+	leads := written.Text == "" && !strings.HasPrefix(strings.TrimSpace(reply), "```")
 	for rest := reply[start:]; ; {
-		if rest = rest[len(wrapping.FindString(rest)):]; rest == "" {
+		gap := wrapping.FindString(rest)
+		if rest = rest[len(gap):]; rest == "" {
 			return written
 		}
-		// What follows real calls is often their result, made up.
-		if invented := contextTag.FindStringIndex(rest); len(written.Calls) > 0 && invented != nil && invented[0] == 0 {
-			return written
+		found := decode(rest)
+		if len(found.calls) == 0 {
+			// What follows real calls is often their result, made up.
+			invented := contextTag.FindStringIndex(rest)
+			if len(written.Calls) > 0 && (invented != nil && invented[0] == 0 || leads && strings.Contains(gap, "\n")) {
+				return written
+			}
+			return Written{}
 		}
-		call, length := decode(rest)
-		if !slices.ContainsFunc(offered, func(spec event.ToolSpec) bool { return spec.Name == call.Tool }) {
-			return Written{Botched: tagged}
+		for _, call := range found.calls {
+			if !slices.ContainsFunc(offered, func(spec event.ToolSpec) bool { return spec.Name == call.Tool }) {
+				return Written{}
+			}
+			if slices.ContainsFunc(written.Calls, func(c model.Call) bool { return c.Tool == call.Tool && bytes.Equal(c.Args, call.Args) }) {
+				written.Repeats = !found.unclosed
+				return written
+			}
+			written.Calls = append(written.Calls, call)
 		}
-		if written.Repeats = slices.ContainsFunc(written.Calls, func(c model.Call) bool { return c.Tool == call.Tool && bytes.Equal(c.Args, call.Args) }); written.Repeats {
-			return written
-		}
-		written.Calls, rest = append(written.Calls, call), rest[length:]
+		written.Unclosed, rest = found.unclosed, rest[found.length:]
 	}
 }
 
-// Invents reports whether a reply opens one of the tags in which the model is shown files, notes and
-// results. What follows would be made up, and a small model goes on with it up to the output cap.
-func Invents(reply string) bool {
-	tag := contextTag.FindStringIndex(reply)
-	return tag != nil && strings.Count(reply[:tag[0]], "```")%2 == 0
+// decoded is what a text starts with. It has no calls unless they are whole.
+type decoded struct {
+	calls    []model.Call
+	length   int
+	unclosed bool
 }
 
-// Loops reports whether a reply's latest words have come several times before. A small model does not find its way out of that.
-func Loops(reply string) bool {
-	const passage, times = 120, 4
-	return len(reply) >= passage*times && strings.Count(reply, reply[len(reply)-passage:]) >= times
-}
-
-// decode returns no call unless text starts with a whole one.
-func decode(text string) (call model.Call, length int) {
-	var object struct {
-		Name      string
-		Arguments json.RawMessage
+func decode(text string) decoded {
+	for _, shape := range []func(string) decoded{jsonCalls, namedJSON, xmlCall, pythonCalls, gemmaCall} {
+		if found := shape(text); len(found.calls) > 0 {
+			return found
+		}
 	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	var args bytes.Buffer
-	if decoder.Decode(&object) != nil || !bytes.HasPrefix(object.Arguments, []byte("{")) || json.Compact(&args, object.Arguments) != nil {
-		return model.Call{}, 0
-	}
-	return model.Call{Tool: object.Name, Args: args.Bytes()}, int(decoder.InputOffset())
+	return decoded{}
 }
