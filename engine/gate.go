@@ -138,6 +138,7 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 	call.Args = args
 	window := s.state.frame.Window
 	request := tool.Request{Call: call, Window: window, Budget: prompt.ResultBudget(window), History: history{&s.state, s.guards, s.config.Tools.Workspace}}
+	request.Goal, request.Literal, request.Terse = s.state.task.request, !s.aids(aidLeniency), !s.aids(aidTips)
 	if call.Origin == event.ByHarness {
 		request.Budget = groundingBudget(call.Tool, request.Budget)
 	}

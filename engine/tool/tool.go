@@ -34,6 +34,10 @@ type Request struct {
 	History History
 	// Identity is the same for a call and for its repeats, until one of them succeeds.
 	Identity string
+	// Goal is the user's request, or the part of it that is being worked on.
+	Goal string
+	// Literal turns off the guessing of what a call evidently means, and Terse the tips in its result. Both are for measuring them.
+	Literal, Terse bool
 }
 
 // History is what a tool may know of its session.
