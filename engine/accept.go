@@ -11,6 +11,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/form"
+	"cinch/engine/internal/demand"
 	"cinch/engine/prompt"
 	"cinch/skills"
 )
@@ -122,7 +123,7 @@ func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
 	if err != nil {
 		return nil, err
 	}
-	frame.Menu, frame.System = menu, prompt.System(menu, s.config.Notes)
+	frame.Menu, frame.System = menu, prompt.SystemFor(frame.Window, menu, s.config.Notes)
 	return []event.Body{frame}, nil
 }
 
@@ -136,11 +137,20 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 	if err != nil {
 		return nil, err
 	}
-	events := []event.Body{event.User{Text: text, Attachment: attachment, MaxSteps: s.config.MaxSteps}}
+	request := event.User{Text: text, Attachment: attachment, MaxSteps: s.config.MaxSteps}
+	// What follows a skill's name is for the skill to interpret.
+	if len(named) == 0 && (s.aids(aidChecklist) || s.aids(aidReview)) {
+		request.Parts = demand.Parts(text, s.exists)
+	}
+	var grounding []event.Call
+	if s.aids(aidGrounding) {
+		grounding = groundingCalls(s.config.Tools.Workspace, text)
+	}
+	events := []event.Body{request}
 	for _, call := range named {
 		events = append(events, event.Choice{Skill: call.Subject(), How: event.Named})
 	}
-	return append(events, s.state.newCalls(slices.Concat(groundingCalls(s.config.Tools.Workspace, text), edited, named)...)...), nil
+	return append(events, s.state.newCalls(slices.Concat(grounding, edited, named)...)...), nil
 }
 
 func (s *Session) acceptUnload(name string) (opening, error) {

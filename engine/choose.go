@@ -50,11 +50,27 @@ func (s *Session) chooseSkill(ctx context.Context) error {
 	return s.commit(ctx, events...)
 }
 
+// chooseForPart gives each part of a checklist its own skill, where search alone is sure of one.
+func (s *Session) chooseForPart(ctx context.Context) ([]event.Body, error) {
+	task := &s.state.task
+	if task.agenda.opened == 0 || task.agenda.sought || task.skilled || task.steps > task.partBegan || !s.aids(aidSelection) {
+		return nil, nil
+	}
+	results, err := s.config.Skills.Search(ctx, skills.Query{Text: task.goal(), Limit: shownCandidates, Whole: true})
+	if err != nil || results.Verdict != skills.ClearWinner {
+		return nil, err
+	}
+	candidates := builtin.Candidates(results.Hits)
+	choice := event.Choice{How: event.ClearWinner, Skill: candidates[0].Name, Candidates: candidates}
+	return append([]event.Body{choice}, s.state.newCalls(selectCall(choice.Skill, event.ByHarness))...), nil
+}
+
 func (s *Session) pick(ctx context.Context, candidates []event.Candidate) (event.How, string, error) {
+	s.announce(ctx, event.Live{Phase: event.Choosing})
 	question, format := prompt.Pick(candidates)
 	request := s.state.conversation.Aside(question)
 	request.Format, request.MaxTokens = format, pickTokens
-	reply, err := s.model.Chat(ctx, request, func(model.Delta) {})
+	reply, err := s.chat(ctx, request, func(model.Delta) {})
 	if err != nil {
 		return "", "", err
 	}

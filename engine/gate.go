@@ -126,6 +126,12 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 
 // resolve validates a call, and gives its arguments the one spelling that is both judged and run.
 func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool.Request, error) {
+	if s.repeatsEdit(call) {
+		return nil, tool.Request{}, tool.Errorf(tool.Failed, editMade)
+	}
+	if call.Origin == event.ByModel && s.aids(aidLeniency) {
+		call.Args = s.tools.Guess(call)
+	}
 	target, args, err := s.tools.Resolve(call)
 	if failure, ok := errors.AsType[*tool.Error](err); ok && failure.Code == tool.UnknownTool {
 		if advice := s.config.Tools.NotLoaded(ctx, call.Tool, s.state.loaded); advice != nil {
@@ -138,7 +144,7 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 	call.Args = args
 	window := s.state.frame.Window
 	request := tool.Request{Call: call, Window: window, Budget: prompt.ResultBudget(window), History: history{&s.state, s.guards, s.config.Tools.Workspace}}
-	request.Goal, request.Literal, request.Terse = s.state.task.request, !s.aids(aidLeniency), !s.aids(aidTips)
+	request.Goal, request.Literal, request.Terse = s.state.task.goal(), !s.aids(aidLeniency), !s.aids(aidTips)
 	if call.Origin == event.ByHarness {
 		request.Budget = groundingBudget(call.Tool, request.Budget)
 	}

@@ -148,6 +148,11 @@ func (s *Session) report() string {
 			left = append(left, step.ID)
 		}
 	}
+	for i, part := range task.agenda.parts {
+		if len(task.agenda.parts) > 1 && i >= task.agenda.current() && !task.agenda.complete(i) {
+			left = append(left, skills.Shorten(part.Text, 80))
+		}
+	}
 	lines = append(lines, fmt.Sprintf("State: stopped at step %d. Done: %s.", task.steps, cmp.Or(strings.Join(done, ", "), "nothing")))
 	if len(task.undone) > 0 {
 		lines = append(lines, "Rolled back: "+strings.Join(task.undone, ", ")+".")
@@ -166,11 +171,11 @@ func suggestion(t task) string {
 	if t.stuck {
 		return "the rollback did not finish, so check by hand what is left of the writes above."
 	}
-	var code string
-	if len(t.setbacks) > 0 {
-		code = t.setbacks[len(t.setbacks)-1].code
-	}
-	switch code {
+	switch t.lastSetback() {
+	case string(event.EmptyReply), string(event.BotchedCall), string(event.InventedResult), string(event.LoopingReply):
+		return "rephrase the request, or try another model."
+	case string(event.Unproven), string(event.RepeatedCall):
+		return "guide the agent with the exact call or command to use."
 	case tool.RuleDenied, tool.NotAllowed, tool.Forbidden:
 		return "this is forbidden, and a retry will not change that. Guide the agent to something that is allowed, or change the rule."
 	case tool.NeedsUnmet, string(event.Unfinished):

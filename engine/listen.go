@@ -2,10 +2,13 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"regexp"
 	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/model"
+	"cinch/engine/model/action"
 	"cinch/engine/model/rescue"
 	"cinch/engine/prompt"
 )
@@ -13,9 +16,9 @@ import (
 // heard is a reply, with the calls that it wrote as text made real.
 type heard struct {
 	model.Reply
-	rescued, botched bool
-	// astray corrects a reply that was stopped because it led nowhere.
-	astray *event.Hint
+	rescued bool
+	// fault corrects a reply that is neither an answer nor a call.
+	fault *event.Hint
 }
 
 // listen gets one reply. It ends the stream where a small model would go on up to the output cap.
@@ -23,34 +26,60 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 	streaming, stop := context.WithCancel(ctx)
 	defer stop()
 	var text strings.Builder
-	answer.Reply, err = s.model.Chat(streaming, request, func(delta model.Delta) {
-		s.stream(delta)
+	answer.Reply, err = s.chat(streaming, request, func(delta model.Delta) {
 		text.WriteString(delta.Text)
-		if answer.astray == nil {
-			answer.astray = s.strayed(text.String())
+		if request.Format != nil {
+			delta.Text = ""
 		}
-		if answer.astray != nil || strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats {
+		s.stream(delta)
+		if answer.fault == nil {
+			answer.fault = s.strayed(text.String())
+		}
+		if answer.fault != nil || s.aids(aidRescue) && strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats {
 			stop()
 		}
 	})
-	written := rescue.Calls(answer.Text, request.Tools)
-	answer.botched = written.Botched
-	if (written.Repeats || answer.astray != nil) && ctx.Err() == nil {
+	stopped := streaming.Err() != nil && ctx.Err() == nil
+	switch {
+	case stopped:
 		answer.Cut, err = false, nil
+	case errors.Is(err, model.ErrMalformed):
+		answer.fault, err = &event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()}, nil
+	case err == nil && request.Format != nil:
+		answer.Reply = action.Decode(answer.Reply)
 	}
-	if answer.rescued = err == nil && !answer.Cut && len(answer.Calls) == 0 && len(written.Calls) > 0; answer.rescued {
-		answer.Text, answer.Calls = written.Text, written.Calls
+	if err == nil && s.aids(aidRescue) {
+		answer.rescue(request.Tools, stopped)
 	}
 	return answer, err
 }
 
-// strayed lets any text be after a correction, since the user may have asked for just that.
-func (s *Session) strayed(text string) *event.Hint {
+func (h *heard) rescue(offered []event.ToolSpec, stopped bool) {
+	if thinking, text := rescue.Thinking(h.Text); text != h.Text {
+		h.Thinking, h.Text = strings.TrimSpace(h.Thinking+"\n"+thinking), text
+	}
+	written := rescue.Calls(h.Text, offered)
+	if written.Unclosed && stopped {
+		written.Calls = written.Calls[:len(written.Calls)-1]
+	}
 	switch {
-	case s.state.task.corrected:
-	case rescue.Invents(text):
+	case h.Cut || len(h.Calls) > 0:
+	case len(written.Calls) > 0:
+		h.Text, h.Calls, h.rescued = written.Text, written.Calls, true
+	case written.Botched && h.fault == nil:
+		h.fault = &event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()}
+	}
+}
+
+var asksForRepeats = regexp.MustCompile(`(?i)\b\w+ times\b|\brepeat`)
+
+// strayed lets a text be that the user may have asked for.
+func (s *Session) strayed(text string) *event.Hint {
+	switch request := s.state.task.request; {
+	case !s.aids(aidRepair):
+	case rescue.Invents(text) && !strings.Contains(request, "<"):
 		return &event.Hint{Cause: event.InventedResult, Text: prompt.InventedResult()}
-	case rescue.Loops(text):
+	case rescue.Loops(text) && !asksForRepeats.MatchString(request):
 		return &event.Hint{Cause: event.LoopingReply, Text: prompt.LoopingReply()}
 	}
 	return nil
@@ -60,7 +89,7 @@ func (s *Session) stream(delta model.Delta) {
 	if delta.Thinking != "" {
 		s.observer.Live(event.Live{Phase: event.Thinking, Text: delta.Thinking})
 	}
-	if delta.Text != "" {
+	if delta.Text != "" || delta.Thinking == "" {
 		s.observer.Live(event.Live{Phase: event.Writing, Text: delta.Text})
 	}
 }

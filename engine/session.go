@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,10 @@ type Session struct {
 	tools     *tool.Set
 	// newsless is a revision of the library at which the model had heard all about it.
 	newsless skills.Revision
+	outage   outage
+	// announced is when the model was last asked, and missed why its cache could not serve then.
+	announced time.Time
+	missed    string
 }
 
 // ErrJournal marks a failure after which nothing more can be recorded.
@@ -95,10 +100,10 @@ func (s *Session) NeedsModel(input Input) bool {
 }
 
 // Run takes one input and works until the task is done, waits or stops.
-// Cancelling ctx interrupts it. Every outcome is an End event, unless the input
+// Cancelling ctx interrupts it, and its deadline ends it as failed. Every outcome is an End event, unless the input
 // is refused with an *InputError or the journal cannot be written.
 func (s *Session) Run(ctx context.Context, input Input, observer event.Observer) (event.End, error) {
-	s.observer = observer
+	s.observer, s.outage = observer, outage{}
 	if err := s.regard(ctx); err != nil {
 		return event.End{}, err
 	}
@@ -112,6 +117,7 @@ func (s *Session) Run(ctx context.Context, input Input, observer event.Observer)
 	end := opening.end
 	for end == nil && err == nil {
 		end, err = s.advance(ctx)
+		err = s.surmount(ctx, err)
 	}
 	if errors.Is(err, ErrJournal) {
 		return event.End{}, err
@@ -119,6 +125,8 @@ func (s *Session) Run(ctx context.Context, input Input, observer event.Observer)
 	var closing []event.Body
 	switch {
 	case err == nil:
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		closing, end = s.state.abandonCalls("the time ran out"), &event.End{Reason: event.Failed, Text: context.Cause(ctx).Error()}
 	case ctx.Err() != nil:
 		closing, end = s.state.abandonCalls("the user interrupted the run"), &event.End{Reason: event.Interrupted, Text: "Interrupted."}
 	default:
@@ -148,18 +156,25 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 		return &event.End{Reason: event.Handoff, Text: task.handover.Report, Form: &task.handover.Form}, nil
 	case task.stuck || task.failures >= limits.MaxFailures:
 		return nil, s.handOver(ctx)
+	case len(s.nextPart()) > 0:
+		return nil, s.commit(ctx, s.nextPart()...)
 	case task.answer != "" && (task.finished || len(s.unfinished()) == 0):
-		return &event.End{Reason: event.Done, Text: task.answer}, nil
+		return &event.End{Reason: event.Done, Text: strings.Join(append(slices.Clone(task.agenda.said), task.answer), "\n\n")}, nil
 	case task.answer != "" && task.refused:
 		return &event.End{Reason: event.Handoff, Text: "The task is not done: you said no, so " + strings.Join(s.unfinished(), " and ") + " did not run."}, nil
 	case task.answer != "" && task.broken:
 		return nil, s.handOver(ctx)
 	case task.answer != "":
 		return nil, s.commit(ctx, event.Hint{Cause: event.Unfinished, Text: prompt.Unfinished(s.unfinished())})
-	case !task.chosen:
+	case !task.chosen && s.aids(aidSelection):
 		return nil, s.chooseSkill(ctx)
 	case task.steps >= limits.MaxSteps:
 		return &event.End{Reason: event.StepLimit, Text: fmt.Sprintf("Stopped at the limit of %d steps.", limits.MaxSteps)}, nil
+	case task.rut.depth >= hopelessRut && s.aids(aidRepair):
+		return nil, s.handOver(ctx)
+	}
+	if choice, err := s.chooseForPart(ctx); err != nil || len(choice) > 0 {
+		return nil, cmp.Or(err, s.commit(ctx, choice...))
 	}
 	if work := s.flowWork(ctx); len(work) > 0 {
 		return nil, s.commit(ctx, work...)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -36,6 +37,16 @@ type state struct {
 	// succeeded counts the successes of each idempotent write, by tool and arguments.
 	succeeded map[string]int
 	turns     []turn
+	diary     diary
+	// skillViews holds each loaded skill as the model was shown it.
+	skillViews map[string]string
+	// earlierTouches are the changes of the tasks before this one.
+	earlierTouches []touch
+	// justSeen holds what the latest step showed of files, which a compaction may keep.
+	justSeen []event.Seen
+	// cacheMiss says why the server's cache will not serve the next request. promptTokens is the size of the last.
+	cacheMiss    string
+	promptTokens int
 }
 
 type openCall struct {
@@ -58,6 +69,7 @@ func newState() state {
 	return state{
 		task: newTask(event.User{}, 0), facts: rule.Facts{Answers: map[string]any{}, Results: map[string]any{}},
 		approved: map[string]bool{}, seen: map[string][]event.Seen{}, stored: map[string]string{}, noticed: map[string]bool{}, succeeded: map[string]int{},
+		skillViews: map[string]string{},
 	}
 }
 
@@ -65,13 +77,20 @@ func (s *state) apply(e event.Event) {
 	s.seq = e.Seq
 	s.conversation.Apply(e.Body)
 	s.task.apply(e.Body)
+	s.diary.apply(e.Body, s.conversation.OldestKept(1))
+	s.noteCache(e.Body)
 	switch body := e.Body.(type) {
 	case event.Frame:
 		if body.System != s.frame.System {
 			s.menu = body.Menu
 		}
 		s.frame = body
+	case event.Reply:
+		s.justSeen = nil
+	case event.Compaction:
+		s.forgetFiles(body.Keep > 0)
 	case event.User:
+		s.earlierTouches = append(s.earlierTouches, s.task.agenda.touches...)
 		s.task, s.turns = newTask(body, len(s.ran)), append(s.turns, turn{seq: e.Seq})
 	case event.Resume:
 		s.unprepare()
@@ -165,19 +184,28 @@ func (s *state) applyStart(start event.Start, seq int) {
 func (s *state) applyResult(result event.Result) {
 	call := s.find(result.Call)
 	s.open = slices.DeleteFunc(s.open, func(c *openCall) bool { return c == call })
+	s.task.rut.note(call, result, len(s.open) == 0)
+	s.task.agenda.note(call, result)
+	s.diary.noteResult(call, result, s.conversation.OldestKept(1))
 	s.task.tally(call.Call, result, len(s.open) == 0)
 	// Grounding is a glance, and no step of anybody's procedure.
 	if call.admitted != nil && call.Origin != event.ByHarness {
 		s.learn(call, result)
 	}
-	if result.Full != "" {
-		s.stored[result.Call] = result.Full
+	s.stored[result.Call] = cmp.Or(result.Full, result.View)
+	if result.Note != "" && !slices.Contains(s.diary.standing.Notes, result.Note) {
+		s.task.notes = append(s.task.notes, result.Note)
 	}
 	if seen := result.Seen; seen != nil {
 		sameContent := slices.DeleteFunc(s.seen[seen.Path], func(old event.Seen) bool { return old.Hash != seen.Hash })
 		s.seen[seen.Path] = append(sameContent, *seen)
+		s.justSeen = append(s.justSeen, *seen)
 	}
 	for _, skill := range result.Loaded {
+		// Selecting it again shows only a reminder.
+		if !slices.Contains(s.loaded, skill) || len(result.View) > len(s.skillViews[skill.Name]) {
+			s.skillViews[skill.Name] = result.View
+		}
 		// A skill that is loaded again keeps its place, and so its tools keep theirs in the prefix.
 		if i := slices.IndexFunc(s.loaded, func(l event.Skill) bool { return l.Name == skill.Name }); i >= 0 {
 			if s.loaded[i].Hash != skill.Hash {
@@ -188,7 +216,18 @@ func (s *state) applyResult(result event.Result) {
 			s.loaded = append(s.loaded, skill)
 		}
 		if !call.Reloads {
-			s.task.bound = append(s.task.bound, skill.Name)
+			s.task.bound, s.task.skilled = append(s.task.bound, skill.Name), true
+		}
+	}
+}
+
+// forgetFiles follows a compaction: the model no longer knows what it read, and may rightly read it again.
+func (s *state) forgetFiles(keepsLastStep bool) {
+	clear(s.seen)
+	clear(s.task.rut.results)
+	for _, seen := range s.justSeen {
+		if keepsLastStep {
+			s.seen[seen.Path] = append(s.seen[seen.Path], seen)
 		}
 	}
 }
@@ -250,6 +289,9 @@ func (s *state) ReadWhole(path string) (hash string, whole bool) {
 }
 
 func (s *state) Stored(call string) (string, bool) {
+	if call == historyID {
+		return s.diary.text(), true
+	}
 	full, ok := s.stored[call]
 	return full, ok
 }

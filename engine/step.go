@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cinch/engine/event"
@@ -13,6 +14,34 @@ import (
 
 // step asks the model once, and commits its reply together with its calls.
 func (s *Session) step(ctx context.Context) error {
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
+	request := s.state.conversation.Request()
+	request.Think = s.config.Think
+	s.announce(ctx, event.Live{Phase: event.Reading, Text: s.state.cacheMiss})
+	answer, err := s.listen(ctx, request)
+	reply := event.Reply{
+		Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: answer.rescued,
+		Usage: answer.Usage, CacheMiss: s.whyMissed(answer.Usage),
+	}
+	switch {
+	case err != nil:
+		return s.keepPartial(ctx, reply, err)
+	case answer.Cut:
+		return s.correctCut(ctx, reply, request.MaxTokens)
+	case len(answer.Calls) == 0:
+		return s.weigh(ctx, reply, answer.fault)
+	}
+	var calls []event.Call
+	for _, call := range answer.Calls {
+		calls = append(calls, s.meant(ctx, event.Call{Tool: call.Tool, Args: call.Args, Origin: event.ByModel})...)
+	}
+	return s.commit(ctx, append([]event.Body{reply}, s.state.newCalls(calls...)...)...)
+}
+
+// prepare brings the conversation up to date, and ends it with what the model should do next.
+func (s *Session) prepare(ctx context.Context) error {
 	news, err := s.libraryNews(ctx)
 	if err != nil {
 		return err
@@ -27,43 +56,41 @@ func (s *Session) step(ctx context.Context) error {
 	if news, err = s.reframe(ctx); err != nil {
 		return err
 	}
-	if err := s.commit(ctx, append(news, s.progressNote()...)...); err != nil {
+	if err := s.commit(ctx, news...); err != nil {
 		return err
 	}
-	request := s.state.conversation.Request()
-	request.Think = s.config.Think
-	s.observer.Live(event.Live{Phase: event.Reading})
-	answer, err := s.listen(ctx, request)
-	reply := event.Reply{Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: answer.rescued, Usage: answer.Usage}
-	switch {
-	case err != nil:
-		return s.keepPartial(ctx, reply, err)
-	case answer.Cut:
-		return s.correct(ctx, reply, event.Hint{Cause: event.CutReply, Text: prompt.CutReply(request.MaxTokens)},
-			fmt.Errorf("the model's reply was cut off twice, at %d tokens or at the end of the window; ask for less at a time, or raise --context", request.MaxTokens))
-	case len(answer.Calls) == 0 && answer.astray != nil:
-		reply.Botched = true
-		return s.commit(ctx, reply, *answer.astray)
-	case len(answer.Calls) == 0 && answer.botched:
-		reply.Botched = true
-		return s.correct(ctx, reply, event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()},
-			errors.New("the model wrote a malformed tool call, also after a correction; rephrase the request, or try another model"))
-	case len(answer.Calls) == 0 && strings.TrimSpace(answer.Text) == "":
-		return s.correct(ctx, reply, event.Hint{Cause: event.EmptyReply, Text: prompt.EmptyReply()},
-			errors.New("the model's reply was empty, also after a correction; rephrase the request, or try another model"))
+	if err := s.commit(ctx, s.compaction(false)...); err != nil {
+		return err
 	}
-	calls := make([]event.Call, len(answer.Calls))
-	for i, call := range answer.Calls {
-		calls[i] = event.Call{Tool: call.Tool, Args: call.Args, Origin: event.ByModel}
+	return s.commit(ctx, slices.Concat(s.progressNote(), s.coaching(), s.nudge())...)
+}
+
+// weigh takes a reply with no call as the answer, unless it has a fault or fails the review.
+func (s *Session) weigh(ctx context.Context, reply event.Reply, fault *event.Hint) error {
+	task := &s.state.task
+	if fault == nil && strings.TrimSpace(reply.Text) == "" {
+		fault = &event.Hint{Cause: event.EmptyReply, Text: prompt.EmptyReply()}
 	}
-	return s.commit(ctx, append([]event.Body{reply}, s.state.newCalls(calls...)...)...)
+	if fault != nil && !s.aids(aidRepair) {
+		reply.Botched = true
+		return errors.Join(errors.New("the model's reply was empty or malformed"), s.commit(ctx, reply))
+	}
+	if fault != nil {
+		return s.repair(ctx, reply, *fault, task.corrections, &event.Constraint{Tools: s.toolsBut(), MayAnswer: true})
+	}
+	doubt := s.review(reply.Text)
+	if doubt == "" {
+		return s.commit(ctx, reply)
+	}
+	var last *event.Constraint
+	if s.pressing() {
+		last = &event.Constraint{Tools: s.toolsBut("skill_search", "ask_user", "note")}
+	}
+	return s.repair(ctx, reply, event.Hint{Cause: event.Unproven, Text: doubt}, task.agenda.doubts, last)
 }
 
 // keepPartial journals what the user already saw of a reply that broke off, and returns why it did.
 func (s *Session) keepPartial(ctx context.Context, reply event.Reply, cause error) error {
-	if errors.Is(cause, model.ErrOverflow) {
-		cause = fmt.Errorf("%w; raise --context and resume, or start a new session", cause)
-	}
 	if reply.Text == "" && reply.Thinking == "" {
 		return cause
 	}
@@ -71,10 +98,24 @@ func (s *Session) keepPartial(ctx context.Context, reply event.Reply, cause erro
 	return errors.Join(cause, s.commit(ctx, reply))
 }
 
-// correct answers an unusable reply with one hint. A second in a row ends the run with failure.
-func (s *Session) correct(ctx context.Context, reply event.Reply, hint event.Hint, failure error) error {
-	if s.state.task.corrected {
-		return errors.Join(failure, s.commit(ctx, reply))
+// correctCut gives one hint. No schema would make a second try shorter.
+func (s *Session) correctCut(ctx context.Context, reply event.Reply, limit int) error {
+	if s.state.task.corrections > 0 {
+		return errors.Join(fmt.Errorf("the model's reply was cut off twice, at %d tokens or at the end of the window; ask for less at a time, or raise --context", limit), s.commit(ctx, reply))
 	}
-	return s.commit(ctx, reply, hint)
+	return s.commit(ctx, reply, event.Hint{Cause: event.CutReply, Text: prompt.CutReply(limit)})
+}
+
+// surmount returns nil if the step that failed with cause can be tried again.
+func (s *Session) surmount(ctx context.Context, cause error) error {
+	switch {
+	case cause == nil || errors.Is(cause, ErrJournal) || ctx.Err() != nil:
+		return cause
+	case !errors.Is(cause, model.ErrOverflow):
+		return s.outwait(ctx, cause)
+	}
+	if smaller := s.compaction(true); len(smaller) > 0 {
+		return s.commit(ctx, smaller...)
+	}
+	return fmt.Errorf("%w; raise --context and resume, or start a new session", cause)
 }

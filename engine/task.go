@@ -17,8 +17,16 @@ type task struct {
 	request      string
 	chosen       bool
 	steps, limit int
-	// corrected is set from a correction until the next usable reply.
-	corrected bool
+	// corrections counts the unusable replies in a row.
+	corrections int
+	// nudged and constrained are set from such a hint until the next reply.
+	nudged, constrained bool
+	rut                 rut
+	agenda              agenda
+	// partBegan is the step after which the open part was given, and skilled is set once a skill was loaded for it.
+	partBegan int
+	skilled   bool
+	notes     []string
 	answer    string
 	// finished is set once the answer has been accepted.
 	finished bool
@@ -53,32 +61,37 @@ type task struct {
 }
 
 func newTask(request event.User, firstRan int) task {
-	return task{request: request.Text, limit: request.MaxSteps, firstRan: firstRan, given: map[string]bool{}, tried: map[string]bool{}, done: map[string]*ran{}}
+	return task{request: request.Text, limit: request.MaxSteps, firstRan: firstRan, agenda: agenda{parts: request.Parts}, given: map[string]bool{}, tried: map[string]bool{}, done: map[string]*ran{}}
 }
 
 func (t *task) apply(body event.Body) {
 	switch e := body.(type) {
 	case event.Resume:
-		t.steps, t.limit, t.corrected, t.resumed = 0, e.MaxSteps, false, true
+		t.steps, t.limit, t.corrections, t.resumed = 0, e.MaxSteps, 0, true
+		t.rut, t.agenda.doubts, t.agenda.barred, t.partBegan = rut{}, 0, false, 0
 		t.failures, t.setbacks, t.stuck, t.handover, t.refused, t.broken = 0, nil, false, nil, false, false
 	case event.Answer:
 		t.resumed, t.handover = true, nil
 	case event.Hint:
 		t.applyHint(e)
 	case event.Choice:
-		t.chosen = true
+		t.chosen, t.agenda.sought = true, e.Skill != ""
 	case event.Given:
 		t.given[e.Source] = true
 	case event.Flow:
 		t.flow = e.Steps
 	case event.Reply:
 		t.steps, t.noted, t.resumed, t.failed, t.worked = e.Step, false, false, false, false
-		if !e.Cut && !e.Partial && !e.Botched {
+		if e.Partial {
+			break
+		}
+		t.nudged, t.constrained, t.agenda.tipped, t.agenda.moved = false, false, true, false
+		if !e.Cut && !e.Botched {
 			t.answer = strings.TrimSpace(e.Text)
 		}
 	case event.Call:
 		if e.Origin == event.ByModel {
-			t.answer, t.corrected = "", false
+			t.answer, t.corrections = "", 0
 		}
 		if e.Step != "" {
 			t.tried[e.Step], t.resumed = true, false
@@ -93,14 +106,47 @@ func (t *task) apply(body event.Body) {
 }
 
 func (t *task) applyHint(hint event.Hint) {
+	t.constrained = t.constrained || hint.Constraint != nil
 	switch hint.Cause {
+	case event.NextPart:
+		if t.answer != "" {
+			t.agenda.said = append(t.agenda.said, t.answer)
+		}
+		t.answer, t.partBegan, t.skilled, t.corrections, t.rut.depth = "", t.steps, false, 0, 0
+		t.agenda.opened, t.agenda.sought, t.agenda.tipped, t.agenda.moved, t.agenda.doubts = min(hint.Part, len(t.agenda.parts)), false, false, false, 0
+	case event.Tip:
+		t.agenda.tipped, t.agenda.moved = true, false
+	case event.Unproven:
+		t.agenda.doubts++
+		t.setBack(hint, "The model answered without doing it. ")
+	case event.RepeatedCall:
+		t.nudged = true
+		t.setBack(hint, "")
+	case event.BadArguments:
+		t.nudged = true
 	case event.Progress:
 		t.noted = true
 	case event.Unfinished:
 		t.answer, t.failures, t.setbacks = "", t.failures+1, append(t.setbacks, setback{string(hint.Cause), "The model answered too soon. " + hint.Text})
 	case event.EmptyReply, event.CutReply, event.BotchedCall, event.InventedResult, event.LoopingReply:
-		t.corrected = true
+		t.corrections++
+		t.setBack(hint, "")
 	}
+}
+
+// setBack keeps a correction's first sentence as a cause for a hand-over.
+func (t *task) setBack(hint event.Hint, lead string) {
+	fact, _, _ := strings.Cut(hint.Text, ". ")
+	if cause := (setback{string(hint.Cause), lead + "It was told: " + fact + "."}); !slices.Contains(t.setbacks, cause) {
+		t.setbacks = append(t.setbacks, cause)
+	}
+}
+
+func (t *task) lastSetback() (code string) {
+	if len(t.setbacks) == 0 {
+		return ""
+	}
+	return t.setbacks[len(t.setbacks)-1].code
 }
 
 // tally counts a step once its last call has a result. A command's non-zero exit is no
@@ -134,7 +180,7 @@ func (t *task) tally(call event.Call, result event.Result, last bool) {
 	if !last {
 		return
 	}
-	if t.worked && !t.stuck {
+	if t.worked && !t.stuck && t.rut.depth == 0 {
 		t.failures, t.setbacks, t.broken = 0, nil, false
 	} else if t.failed {
 		t.failures++

@@ -101,6 +101,15 @@ type Effects struct {
 	Retries []string `json:"retries,omitempty"`
 	// Refusal is what a command seems to have wanted of the sandbox.
 	Refusal *Grant `json:"sandbox_refusal,omitempty"`
+	// Touched lists what a command changed in the workspace. It is nil when that is not known.
+	Touched *Touched `json:"touched,omitempty"`
+}
+
+// Touched holds paths in the workspace.
+type Touched struct {
+	Created []string `json:"created,omitempty"`
+	Changed []string `json:"changed,omitempty"`
+	Removed []string `json:"removed,omitempty"`
 }
 
 // Seen records that the model knows lines From to To of a file's Lines, as it was at Hash.

@@ -109,6 +109,8 @@ func decodeBody(kind string, data []byte) (Body, error) {
 		return decode[Handover](data)
 	case Undo{}.Type():
 		return decode[Undo](data)
+	case Compaction{}.Type():
+		return decode[Compaction](data)
 	case Notice{}.Type():
 		return decode[Notice](data)
 	case End{}.Type():

@@ -5,6 +5,7 @@ type Live struct {
 	Phase Phase
 	// Text is the next piece of the answer, of the reasoning or of a command's
 	// output, according to Phase. It is empty when only the phase changed.
+	// While Reading, it says why the server's cache will not serve.
 	Text string
 }
 
@@ -13,6 +14,7 @@ type Phase string
 
 const (
 	Choosing Phase = "choosing a skill"
+	Loading  Phase = "loading the model"
 	Reading  Phase = "reading the prompt"
 	Thinking Phase = "thinking"
 	Writing  Phase = "writing"

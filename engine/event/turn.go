@@ -37,6 +37,25 @@ type User struct {
 	// Attachment is what was piped in with the request.
 	Attachment string `json:"attachment,omitempty"`
 	MaxSteps   int    `json:"max_steps"`
+	// Parts is the request as a checklist, where its wording gives one.
+	Parts []Part `json:"parts,omitempty"`
+}
+
+// Part is one item of a request's checklist.
+type Part struct {
+	Text  string `json:"text"`
+	Wants []Want `json:"wants,omitempty"`
+	// Answers is set when it asks to be told something, so that no change completes it.
+	Answers bool `json:"answers,omitempty"`
+}
+
+// Want is a change that a part cannot be done without. With no Path, any change will do.
+type Want struct {
+	Path string `json:"path,omitempty"`
+	// Gone is set when the file is to be deleted or moved away.
+	Gone bool `json:"gone,omitempty"`
+	// Holds are values that are to be written into it.
+	Holds []string `json:"holds,omitempty"`
 }
 
 // Resume gives a stopped task a new allowance of steps.
@@ -50,6 +69,25 @@ type Hint struct {
 	Text  string `json:"text"`
 	// Menu is the menu that a SkillsChanged hint told of, so that it is told once.
 	Menu []MenuEntry `json:"menu,omitempty"`
+	// Part is the number, from 1, of the part that a NextPart hint opens.
+	Part int `json:"part,omitempty"`
+	// Constraint holds the next reply to a schema.
+	Constraint *Constraint `json:"constraint,omitempty"`
+}
+
+// Constraint allows one call of these tools, and with MayAnswer also an answer in words.
+type Constraint struct {
+	Tools     []string `json:"tools"`
+	MayAnswer bool     `json:"may_answer"`
+}
+
+// Compaction replaces all but the Keep newest messages with Text: the ledger, a line for each older step, and the loaded skills.
+type Compaction struct {
+	Text string `json:"text"`
+	Keep int    `json:"keep"`
+	// Before and After are estimates of the request's size in tokens.
+	Before int `json:"tokens_before"`
+	After  int `json:"tokens_after"`
 }
 
 // Cause tells why a hint was added.
@@ -65,6 +103,11 @@ const (
 	Progress       Cause = "progress"
 	Unfinished     Cause = "unfinished"
 	Guidance       Cause = "guidance"
+	RepeatedCall   Cause = "repeated_call"
+	BadArguments   Cause = "bad_arguments"
+	Unproven       Cause = "unproven"
+	NextPart       Cause = "next_part"
+	Tip            Cause = "tip"
 )
 
 // Choice is the outcome of a task's skill selection step.
@@ -110,10 +153,12 @@ type Reply struct {
 	Cut     bool `json:"cut,omitempty"`
 	Partial bool `json:"partial,omitempty"`
 	// Rescued is set when its calls were written as text and recovered from it, and Botched when
-	// they could not be. The model is not shown a botched reply again, or it would copy it.
+	// it was unusable or turned down. The model is not shown a botched reply again, or it would copy it.
 	Botched bool  `json:"botched,omitempty"`
 	Rescued bool  `json:"rescued,omitempty"`
 	Usage   Usage `json:"usage"`
+	// CacheMiss says why the server had to read again what it had been sent before.
+	CacheMiss string `json:"cache_miss,omitempty"`
 }
 
 // Usage holds the server's own counts and timings.
@@ -161,3 +206,5 @@ func (Unload) Type() string { return "unload" }
 func (Reply) Type() string  { return "reply" }
 func (Notice) Type() string { return "notice" }
 func (End) Type() string    { return "end" }
+
+func (Compaction) Type() string { return "compaction" }

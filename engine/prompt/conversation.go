@@ -1,12 +1,14 @@
 package prompt
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/model"
+	"cinch/engine/model/action"
 )
 
 // Conversation folds events into messages. A message that may have been sent
@@ -25,6 +27,11 @@ type Conversation struct {
 	fresh bool
 	// listing is the last workspace listing shown; an unchanged one is not repeated.
 	listing string
+	// dropped counts the messages that compactions took away.
+	dropped int
+	counted measure
+	// constraint holds the next reply.
+	constraint *event.Constraint
 }
 
 // Apply adds one event.
@@ -33,16 +40,22 @@ func (c *Conversation) Apply(body event.Body) {
 	case event.Frame:
 		c.frame = e
 	case event.User:
-		c.open, c.fresh = false, c.owed > 0
+		c.open, c.fresh, c.constraint = false, c.owed > 0, nil
 		c.add(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
 	case event.Hint:
 		c.add(e.Text)
+		c.constraint = cmp.Or(e.Constraint, c.constraint)
+	case event.Compaction:
+		c.compact(e.Text, e.Keep)
 	case event.Unload:
 		c.add(e.Text)
 	case event.Undo:
 		c.add(e.Text)
 	case event.Reply:
-		c.open = false
+		c.calibrate(e.Usage.PromptTokens)
+		if c.open = false; !e.Partial {
+			c.constraint = nil
+		}
 		if !e.Partial && !e.Botched && strings.TrimSpace(e.Text) != "" {
 			c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: e.Text})
 		}
@@ -121,11 +134,16 @@ func (c *Conversation) newest() *model.Message { return &c.messages[len(c.messag
 
 // Request is the next request of the conversation.
 func (c *Conversation) Request() model.Request {
-	return model.Request{
+	request := model.Request{
 		Messages:  slices.Concat([]model.Message{{Role: model.System, Content: c.frame.System}}, c.messages),
 		Tools:     c.frame.Tools,
 		MaxTokens: OutputCap(c.frame.Window),
 	}
+	if c.constraint != nil {
+		allowed := slices.DeleteFunc(slices.Clone(c.frame.Tools), func(spec event.ToolSpec) bool { return !slices.Contains(c.constraint.Tools, spec.Name) })
+		request.Format = action.Schema(allowed, c.constraint.MayAnswer)
+	}
+	return request
 }
 
 // Aside is Request with a question added. It shares all of the conversation's
@@ -135,9 +153,3 @@ func (c *Conversation) Aside(question string) model.Request {
 	branch.add(question)
 	return branch.Request()
 }
-
-// OutputCap is the most tokens that one reply may have.
-func OutputCap(window int) int { return min(2048, window/4) }
-
-// ResultBudget is the most bytes of one tool's output that the model is shown: about a fifth of a small window.
-func ResultBudget(window int) int { return min(8000, window*3/4) }

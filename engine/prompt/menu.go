@@ -11,7 +11,7 @@ import (
 const menuBytes = 4600
 
 // menuLines writes one line a skill. The first line of each domain names it, so that headings cost no lines.
-func menuLines(menu []event.MenuEntry) string {
+func menuLines(menu []event.MenuEntry, size int) string {
 	for width := skills.BriefWidth; ; width -= 10 {
 		var lines []string
 		for i, entry := range menu {
@@ -24,7 +24,7 @@ func menuLines(menu []event.MenuEntry) string {
 			}
 			lines = append(lines, line)
 		}
-		if text := strings.Join(lines, "\n"); len(text) <= menuBytes || width <= 0 {
+		if text := strings.Join(lines, "\n"); len(text) <= size || width <= 0 {
 			return text
 		}
 	}

@@ -25,12 +25,21 @@ func render(name string, data any) string {
 	return strings.TrimSpace(text.String())
 }
 
-// System is the one system message.
+// System is the one system message, in a window of any ordinary size.
 func System(menu []event.MenuEntry, notes []string) string {
+	return SystemFor(2*menuBytes, menu, notes)
+}
+
+// SystemFor is System with the menu's briefs shortened to an eighth of a small window.
+func SystemFor(window int, menu []event.MenuEntry, notes []string) string {
+	size := menuBytes
+	if window < 8192 {
+		size = window / 2
+	}
 	return render("system", struct {
 		Menu  string
 		Notes []string
-	}{menuLines(menu), notes})
+	}{menuLines(menu, size), notes})
 }
 
 // EmptyReply corrects a reply with neither text nor a call.
@@ -60,7 +69,7 @@ func MenuChanged(known, current []event.MenuEntry) string {
 		}
 	}
 	added := slices.DeleteFunc(slices.Clone(current), func(e event.MenuEntry) bool { return slices.Contains(known, e) })
-	return render("menu_changed", struct{ Gone, New string }{strings.Join(gone, ", "), menuLines(added)})
+	return render("menu_changed", struct{ Gone, New string }{strings.Join(gone, ", "), menuLines(added, menuBytes)})
 }
 
 // NoSkill is the pick that loads nothing.

@@ -44,7 +44,7 @@ type Request struct {
 type History interface {
 	// ReadWhole reports whether the model knows every line of the file, and its hash at that time.
 	ReadWhole(path string) (hash string, whole bool)
-	// Stored returns the whole output of an earlier call that was cut.
+	// Stored returns the whole output of an earlier call.
 	Stored(call string) (string, bool)
 	Loaded() []event.Skill
 	// NamedFiles lists the workspace's files that the current request names.

@@ -41,7 +41,7 @@ func (c Config) readFile(ctx context.Context, request tool.Request, args readArg
 			return tool.Plan{}, tool.Errorf(tool.NotFound, "Nothing is stored as %s. Copy the path from the result that was cut.", args.Path)
 		}
 		read, err := readPage(strings.NewReader(stored), args, request.Budget, true)
-		return tool.Immediate(read.outcome()), err
+		return tool.Immediate(read.outcome("")), err
 	}
 	if id, ok := strings.CutPrefix(args.Path, jobScheme); ok {
 		return c.controlJob(request, "read", id)
@@ -52,11 +52,11 @@ func (c Config) readFile(ctx context.Context, request tool.Request, args readArg
 	}
 	args.Path = where.name
 	return tool.Plan{Concurrent: true, Approval: where.readApproval(), Run: func(context.Context, tool.Run) (tool.Outcome, error) {
-		return where.read(args, request.Budget)
+		return where.read(args, request)
 	}}, nil
 }
 
-func (p place) read(args readArgs, budget int) (tool.Outcome, error) {
+func (p place) read(args readArgs, request tool.Request) (tool.Outcome, error) {
 	f, err := p.open()
 	if err != nil {
 		return tool.Outcome{}, err
@@ -67,11 +67,16 @@ func (p place) read(args readArgs, budget int) (tool.Outcome, error) {
 		return tool.Outcome{Data: binaryFile{p.name, f.binary, f.info.Size()}, View: p.name + " is a " + summary + ".", Summary: summary}, nil
 	}
 	hash, toEnd := sha256.New(), f.info.Size() <= maxWhole
-	read, err := readPage(io.TeeReader(f, hash), args, budget, toEnd)
+	read, err := readPage(io.TeeReader(f, hash), args, request.Budget, toEnd)
 	if err != nil {
 		return tool.Outcome{}, err
 	}
-	outcome := read.outcome()
+	var tip string
+	// Grounding has a tip of its own.
+	if request.Origin == event.ByModel {
+		tip = request.Tip(" To find text in it, call search_files; to count or compute, call shell.")
+	}
+	outcome := read.outcome(tip)
 	if toEnd && !p.readOnly {
 		outcome.Seen = &event.Seen{Path: p.name, Hash: hex.EncodeToString(hash.Sum(nil)), From: read.From, To: read.To, Lines: read.Lines}
 	}
@@ -108,7 +113,7 @@ func readPage(r io.Reader, args readArgs, budget int, toEnd bool) (page, error) 
 	return p, nil
 }
 
-func (p page) outcome() tool.Outcome {
+func (p page) outcome(tip string) tool.Outcome {
 	if p.From == 1 && !p.More {
 		return tool.Outcome{Data: p, View: cmp.Or(p.Content, "[The file is empty.]"), Summary: count(p.To, "line")}
 	}
@@ -119,7 +124,7 @@ func (p page) outcome() tool.Outcome {
 	span := fmt.Sprintf("lines %d-%d of %s", p.From, p.To, total)
 	footer := "[These are " + span + ".]"
 	if p.More {
-		footer = fmt.Sprintf("[Only %s. For more, call read_file with offset %d.]", span, p.To+1)
+		footer = fmt.Sprintf("[Only %s. For more, call read_file with offset %d.%s]", span, p.To+1, tip)
 	}
 	return tool.Outcome{Data: p, View: strings.TrimSuffix(p.Content, "\n") + "\n" + footer, Summary: span}
 }

@@ -41,6 +41,9 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 	if strings.HasPrefix(args.Path, tool.ResultScheme) || strings.HasPrefix(args.Path, jobScheme) {
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "%s is not a file, so it cannot be searched. Call read_file with that path.", args.Path)
 	}
+	if strings.Contains(args.Path, "*") && args.Glob == "" && !request.Literal {
+		args.Path, args.Glob = "", args.Path
+	}
 	where, err := c.locateToRead(ctx, request, cmp.Or(args.Path, "."))
 	if err != nil {
 		return tool.Plan{}, err

@@ -47,12 +47,19 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 		policy := c.policy(g, grants, true)
 		env, restoreGit := c.spareGit(ctx, policy, g, args.Command)
 		defer restoreGit()
+		before := c.census()
 		started, err := c.startShell(ctx, request, policy, args.Command, env, run.Output)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
 		started.refusal = func(output string) (string, *event.Grant) { return c.refusal(policy, g, output) }
-		return c.await(ctx, request, started)
+		outcome, err := c.await(ctx, request, started)
+		if result, ok := outcome.Data.(commandResult); ok && result.Job == "" && before != nil {
+			if outcome.Touched = c.census().since(before); outcome.Touched != nil && result.Output == "" && *result.ExitCode == 0 {
+				outcome.View += request.Tip(report(*outcome.Touched))
+			}
+		}
+		return outcome, err
 	}}, nil
 }
 

@@ -23,8 +23,6 @@ const bom = "\uFEFF"
 
 type writeArgs struct{ Path, Content string }
 
-type editArgs struct{ Path, Old, New string }
-
 // change is a file's content before and after.
 type change struct {
 	place
@@ -78,35 +76,6 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 		after = bom + strings.TrimPrefix(after, bom)
 	}
 	return c.planChange(ctx, change{place: where, before: before, after: after, known: true})
-}
-
-func (c Config) editFile(ctx context.Context, request tool.Request, args editArgs) (tool.Plan, error) {
-	where, err := c.locateToWrite(ctx, request, args.Path)
-	if err != nil {
-		return tool.Plan{}, err
-	}
-	before, err := where.readWhole()
-	if err != nil {
-		return tool.Plan{}, err
-	}
-	if strings.TrimSpace(args.Old) == "" {
-		return tool.Plan{}, tool.Errorf(tool.BadArgs, "old is empty. To add text, put a line of the file in old, and that line plus your text in new.")
-	}
-	after, err := edit.Replace(before, args.Old, args.New)
-	var miss *edit.Miss
-	var several *edit.Several
-	switch {
-	case errors.As(err, &miss) && (miss.Nearest == "" || isEnvFile(where.name)):
-		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Call read_file, and copy old from the file.", where.name)
-	case errors.As(err, &miss):
-		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Copy it from the nearest lines, which start at line %d:\n%s", where.name, miss.Line, tool.Clip(miss.Nearest, request.Budget))
-	case errors.As(err, &several):
-		return tool.Plan{}, tool.Errorf(tool.Ambiguous, "In %s, %v. Add neighbouring lines to old, so that it matches once.", where.name, several)
-	case after == before:
-		return tool.Plan{}, tool.Errorf(tool.BadArgs, "old and new are the same, so nothing would change.")
-	}
-	hash, whole := request.History.ReadWhole(where.name)
-	return c.planChange(ctx, change{place: where, before: before, after: after, known: whole && hash == hashOf(before)})
 }
 
 func (c Config) planChange(ctx context.Context, ch change) (tool.Plan, error) {

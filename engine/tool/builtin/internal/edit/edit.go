@@ -188,3 +188,17 @@ func reindent(replacement, quoted, actual []string) []string {
 	}
 	return replacement
 }
+
+// Append adds text as the last lines. A model that quotes the whole file before its addition means it once.
+func Append(content, text string) string {
+	text = strings.TrimRight(text, "\r\n") + "\n"
+	if whole := strings.ReplaceAll(strings.TrimPrefix(content, "\uFEFF"), "\r\n", "\n"); strings.HasSuffix(whole, "\n") && len(text) > len(whole) {
+		text = strings.TrimPrefix(text, whole)
+	}
+	// One line end before the text only says that it starts a line.
+	text = strings.TrimPrefix(text, "\n")
+	if strings.TrimPrefix(content, "\uFEFF") != "" && !strings.HasSuffix(content, "\n") {
+		text = "\n" + text
+	}
+	return content + WithLineEnds(text, content)
+}

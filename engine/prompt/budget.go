@@ -1,0 +1,100 @@
+package prompt
+
+import (
+	"slices"
+	"strings"
+
+	"cinch/engine/model"
+)
+
+// OutputCap is the most tokens that one reply may have.
+func OutputCap(window int) int { return min(2048, window/4) }
+
+// ResultBudget is the most bytes of one tool's output that the model is shown: about a fifth of a small window.
+func ResultBudget(window int) int { return min(8000, window*3/4) }
+
+// CompactionLimit is the size in tokens at which a request is compacted. In a large window that is at
+// half, since every step pays for all that is sent, and a small model loses its way in a long prompt.
+func CompactionLimit(window int) int { return min(window-OutputCap(window), max(window/2, 6144)) }
+
+// TokensIn guesses high, for text that no server has counted yet.
+func TokensIn(text string) int { return len(text) / bytesPerToken }
+
+const (
+	bytesPerToken = 3
+	// framing is the bytes that a template puts around a message or a call.
+	framing = 24
+)
+
+// measure is a request's size in bytes, and the server's count of its tokens.
+type measure struct{ bytes, tokens int }
+
+func sizeOf(messages []model.Message) (bytes int) {
+	for _, message := range messages {
+		bytes += framing + len(message.Content)
+		for _, call := range message.Calls {
+			bytes += framing + len(call.Tool) + len(call.Args)
+		}
+	}
+	return bytes
+}
+
+func (c *Conversation) size() int {
+	bytes := len(c.frame.System) + sizeOf(c.messages)
+	for _, spec := range c.frame.Tools {
+		bytes += framing + len(spec.Name) + len(spec.Description) + len(spec.Parameters)
+	}
+	return bytes
+}
+
+// calibrate takes the server's count of the request that was just answered. Some servers count only what they had not cached.
+func (c *Conversation) calibrate(tokens int) {
+	if bytes := c.size(); tokens > bytes/8 {
+		c.counted = measure{bytes, tokens}
+	}
+}
+
+// Tokens estimates the next request's size, from the server's last count where there is one.
+func (c *Conversation) Tokens() int {
+	bytes := c.size()
+	if bytes < c.counted.bytes {
+		return bytes * c.counted.tokens / c.counted.bytes
+	}
+	return c.counted.tokens + (bytes-c.counted.bytes)/bytesPerToken
+}
+
+// Newest counts the latest messages that fit into room tokens, without parting a call from its results. A request
+// that has had no reply is always among them, and with any room at all so is the last step.
+func (c *Conversation) Newest(room int) (keep int) {
+	for i, message := range slices.Backward(c.messages) {
+		needed := keep == 0 && (room > 0 || message.Role == model.User)
+		switch {
+		case message.Role == model.Tool:
+		case !needed && sizeOf(c.messages[i:])/bytesPerToken > room:
+			return keep
+		default:
+			keep = len(c.messages) - i
+		}
+	}
+	return keep
+}
+
+// Keeps reports whether one of the newest messages holds a text.
+func (c *Conversation) Keeps(newest int, text string) bool {
+	return slices.ContainsFunc(c.messages[len(c.messages)-newest:], func(m model.Message) bool { return strings.Contains(m.Content, text) })
+}
+
+// OldestKept is the place of the first of the newest messages, counted from 1 over the whole session. With 1 it is the last message's.
+func (c *Conversation) OldestKept(newest int) int { return c.dropped + len(c.messages) - newest + 1 }
+
+func (c *Conversation) compact(text string, keep int) {
+	keep = min(max(keep, 0), len(c.messages))
+	kept := c.messages[len(c.messages)-keep:]
+	c.dropped, c.listing = c.dropped+len(c.messages)-keep, ""
+	if keep > 0 && kept[0].Role == model.User {
+		text, kept = text+"\n\n"+kept[0].Content, kept[1:]
+	} else {
+		c.dropped--
+	}
+	c.messages, c.open = slices.Concat([]model.Message{{Role: model.User, Content: text}}, kept), c.open || keep == 0
+}
