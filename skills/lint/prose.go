@@ -49,7 +49,7 @@ func (s *subject) checkSize(parsed document.Document, outline document.Outline) 
 	switch {
 	case size > room:
 		s.report(sizeRule, scan.Main, outline.LineAt(outline.BodyOffset+room),
-			fmt.Sprintf("the body has %d bytes and the window has room for %d, so the model is not shown its middle", size, room), fix+", or raise --context")
+			fmt.Sprintf("the body has %d bytes and the window has room for %d, so the model is shown only its outline and some sections", size, room), fix+", or raise --context")
 	case lines > advisedLines || size/4 > advisedTokens:
 		s.report(sizeRule, scan.Main, outline.LineAt(outline.BodyOffset),
 			fmt.Sprintf("the body has %d lines and about %d tokens, where the specification advises under %d and %d", lines, size/4, advisedLines, advisedTokens), fix)

@@ -154,35 +154,32 @@ func approvalTitle(selections []*skills.Selection, tools, installs bool) string 
 func loadedOutcome(request tool.Request, selections []*skills.Selection, failures []error, refused []string) tool.Outcome {
 	var outcome tool.Outcome
 	var data selected
-	var parts, names []string
+	var parts []skillPart
+	var names []string
 	for _, selection := range selections {
 		loaded := selection.Load(request.Arguments, request.History.NamedFiles()...)
-		text := loaded.Text()
+		part := skillPart{skill: &loaded}
 		// A body that was filled in for this request is news, even if the skill is loaded.
 		if loadedHash(request, loaded.Name) == loaded.Hash && request.Arguments == "" && loaded.Body == selection.Load("").Body {
-			text = strings.TrimSpace(fmt.Sprintf("The skill %s is loaded already. Follow its instructions above.\n%s", loaded.Name, loaded.Problem()))
+			part = skillPart{note: strings.TrimSpace(fmt.Sprintf("The skill %s is loaded already. Follow its instructions above.\n%s", loaded.Name, loaded.Problem()))}
 		}
 		off := slices.Contains(refused, loaded.Hash)
 		if off {
-			text += "\nThe user did not approve this skill's tools, so they are off."
+			part.note += "\nThe user did not approve this skill's tools, so they are off."
 		}
-		data.Skills, parts, names = append(data.Skills, loaded), append(parts, text), append(names, loaded.Name)
+		data.Skills, parts, names = append(data.Skills, loaded), append(parts, part), append(names, loaded.Name)
 		outcome.Loaded = append(outcome.Loaded, event.Skill{Name: loaded.Name, Hash: loaded.Hash, ToolsOff: off})
 		if loaded.MaterializeError != "" {
 			names[len(names)-1] += " (" + loaded.Problem() + ")"
 		}
 	}
 	for _, failure := range failures {
-		data.Errors, parts = append(data.Errors, failure.Error()), append(parts, failure.Error())
+		data.Errors, parts = append(data.Errors, failure.Error()), append(parts, skillPart{note: failure.Error()})
 	}
-	request.Budget = SkillBudget(request.Window)
-	outcome.View, outcome.Full = request.Cut(strings.Join(parts, "\n\n"))
+	outcome.View, outcome.Full = fitSkills(request, parts)
 	outcome.Data, outcome.Summary = data, "loaded "+strings.Join(names, ", ")
 	return outcome
 }
-
-// SkillBudget is how many bytes of instructions the model is shown: about half of the window, at three bytes or more a token.
-func SkillBudget(window int) int { return window * 3 / 2 }
 
 func skillError(err error) error {
 	var missing *skills.NotFoundError
