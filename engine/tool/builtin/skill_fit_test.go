@@ -13,8 +13,8 @@ import (
 
 func manual(name string) *skills.Loaded {
 	body := "# Manual\nWear gloves throughout.\n"
-	for i := range 70 {
-		body += fmt.Sprintf("\n## Chapter %d\n%s\nService the widget%d last.\n```sh\n# a comment\n```\n", i, strings.Repeat("Some general advice. ", 20), i)
+	for i := range 90 {
+		body += fmt.Sprintf("\n## Chapter %d\n%s\nService the widget%d last.\n```sh\n# a comment\n```\n", i, strings.Repeat("Some general advice. ", 12), i)
 	}
 	return &skills.Loaded{Name: name, Root: "/skills/" + name, Body: strings.Replace(body, "general", strings.Repeat("long ", 5000), 1)}
 }

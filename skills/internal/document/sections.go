@@ -15,7 +15,7 @@ type Section struct {
 }
 
 // Sections splits Markdown at its headings, and further into parts of at most size bytes: between
-// paragraphs where it can, else between lines. Only a single line can be longer.
+// paragraphs where it can, else between lines. Only a single line, with its heading, can be longer.
 func Sections(body string, size int) []Section {
 	var sections []Section
 	var open Section
@@ -36,10 +36,12 @@ func Sections(body string, size int) []Section {
 		if end-open.Offset > size && paragraph > open.Offset {
 			cut(paragraph)
 		}
-		if end-open.Offset > size {
+		// A heading stays with what follows it.
+		hasText := func() bool { return strings.TrimSpace(body[open.Offset:at]) != open.Heading }
+		if end-open.Offset > size && hasText() {
 			cut(at)
 		}
-		if fence = fenceAfter(fence, trimmed); trimmed == "" && fence == "" && strings.TrimSpace(body[open.Offset:at]) != open.Heading {
+		if fence = fenceAfter(fence, trimmed); trimmed == "" && fence == "" && hasText() {
 			paragraph = end
 		}
 		at = end
