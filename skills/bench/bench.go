@@ -1,4 +1,4 @@
-// Package bench scores a library's search against labelled requests.
+// Package bench scores a library's search, and the selection step's verdicts, against labelled requests.
 package bench
 
 import (
@@ -161,12 +161,6 @@ func (s Score) plus(c Case, results skills.Results) Score {
 			return slices.ContainsFunc(names, func(name string) bool { return document.Key(name) == hit.Key })
 		})
 	}
-	one := func(counts bool) float64 {
-		if counts {
-			return 1
-		}
-		return 0
-	}
 	right, wrong, loads := place(c.Relevant), place(c.NotRelevant), results.Verdict == skills.ClearWinner
 	s.Queries++
 	s.Positives += min(len(c.Relevant), 1)
@@ -186,4 +180,11 @@ func (s Score) shares() Score {
 	s.HitAt1, s.HitAt5, s.MRR, s.LoadsRight = s.HitAt1/positives, s.HitAt5/positives, s.MRR/positives, s.LoadsRight/positives
 	s.NotRelevantFirst, s.LoadsWrong, s.Unsure = s.NotRelevantFirst/negatives, s.LoadsWrong/queries, s.Unsure/queries
 	return s
+}
+
+func one(counts bool) float64 {
+	if counts {
+		return 1
+	}
+	return 0
 }

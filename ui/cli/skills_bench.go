@@ -16,18 +16,43 @@ import (
 
 func (a *app) benchCommand() *cobra.Command {
 	var ranking skills.Ranking
-	var asAgent bool
-	command := a.withLibrary("bench FILE.jsonl", `Score search on lines of {"query", "relevant": [names]}`, cobra.ExactArgs(1),
+	var asAgent, selection bool
+	var sample int
+	var seed uint64
+	var command *cobra.Command
+	command = a.withLibrary("bench FILE.jsonl", `Score search on lines of {"query", "relevant": [names]}`, cobra.ExactArgs(1),
 		func(ctx context.Context, library *skills.Library, args []string) error {
-			if err := ranking.Check(); err != nil {
+			given := command.Flags().Changed
+			switch err := ranking.Check(); {
+			case err != nil:
 				return usageError{err}
+			case given("sample") && sample < 1:
+				return usagef("--sample must be at least 1")
+			case given("seed") && !given("sample"):
+				return usagef("--seed needs --sample")
+			case selection && given("model") && ranking != skills.Ranking{}:
+				return usagef("with --model the configured ranking is used; leave out --fusion and the weights")
+			}
+			cases, err := readBenchCases(args[0])
+			if err != nil {
+				return err
+			}
+			if sample > 0 {
+				cases = bench.Sample(cases, sample, seed)
+			}
+			if selection {
+				// A model that is only configured is not asked, so that the quick run stays the default.
+				return a.benchSelection(ctx, library, cases, ranking, given("model"))
 			}
 			options := bench.Options{Ranking: ranking, Caller: skills.User}
 			if asAgent {
 				options.Caller = skills.Model
 			}
-			return a.bench(ctx, library, args[0], options)
+			return a.bench(ctx, library, cases, options)
 		})
+	command.Flags().BoolVar(&selection, "select", false, "score which skill is loaded, or none, in place of the ranking; with --model, it settles the unsure ones")
+	command.Flags().IntVar(&sample, "sample", 0, "score only this `many` of the lines, drawn at random")
+	command.Flags().Uint64Var(&seed, "seed", 1, "the `number` that decides which lines --sample draws")
 	command.Flags().BoolVar(&asAgent, "as-agent", false, "leave out the skills with disable-model-invocation, as the agent's search does")
 	command.Flags().StringVar(&ranking.Fusion, "fusion", "", "try this fusion: score or rrf")
 	command.Flags().Func("keyword-weight", "try this `weight` for the keyword leg", weightFlag(&ranking.KeywordWeight))
@@ -43,16 +68,16 @@ func weightFlag(weight **float64) func(string) error {
 	}
 }
 
-func (a *app) bench(ctx context.Context, library *skills.Library, path string, options bench.Options) error {
+func readBenchCases(path string) ([]bench.Case, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
-	cases, err := bench.Read(path, file)
-	if err != nil {
-		return err
-	}
+	return bench.Read(path, file)
+}
+
+func (a *app) bench(ctx context.Context, library *skills.Library, cases []bench.Case, options bench.Options) error {
 	if err := a.serveEmbedder(ctx, library, false); err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // selectSkill starts a real session on a request, and stops it as soon as its selection step has an outcome.
-// The model never gets to work on the request, and nothing is approved.
+// The model never gets to work on the request, and nothing is approved. skill is the one under test, if there is one.
 func (t *trial) selectSkill(ctx context.Context, query, skill string) (trigger.Selection, error) {
 	session, _, err := engine.Open(ctx, engine.Config{
 		ID: store.NewSessionID(), Journal: t.db.Journal(t.tools.Workspace), Tools: t.tools, Skills: t.library, MaxSteps: 1,
@@ -54,7 +54,7 @@ func (w *selectionWatcher) Event(e event.Event) {
 		if w.selection.Skill == "" || body.Skill == w.skill {
 			w.selection.Skill = body.Skill
 		}
-		if w.selection.Skill != w.skill {
+		if w.skill == "" || w.selection.Skill != w.skill {
 			w.stop()
 		}
 	case event.Call:

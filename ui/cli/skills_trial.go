@@ -43,11 +43,13 @@ func (a *app) openTrial(ctx context.Context, test triggerTest) (*trial, error) {
 	if len(test.libraries) == 0 {
 		copyDatabase, config.Workspace, config.Home, config.NoStarters = a.db.CopySearch, a.workspace, a.places.home, false
 	}
-	root, err := filepath.Abs(test.root)
-	if err != nil {
-		return nil, err
+	if test.root != "" {
+		root, err := filepath.Abs(test.root)
+		if err != nil {
+			return nil, err
+		}
+		config.Trial = []string{root}
 	}
-	config.Trial = []string{root}
 	t := &trial{triggerTest: test}
 	if t.db, err = copyDatabase(ctx, filepath.Join(folder, "trial.db")); err != nil {
 		return nil, err

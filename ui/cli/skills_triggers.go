@@ -16,7 +16,7 @@ const maxRuns = 100
 
 // triggerTest is what `skills test` was asked to do.
 type triggerTest struct {
-	// root is the folder of the skills under test, as the user wrote it.
+	// root is the folder of the skills under test, as the user wrote it. A benchmark has none.
 	root                  string
 	query                 string
 	files, libraries      []string
