@@ -35,7 +35,7 @@ func (l *Library) gather(ctx context.Context, gate Gate, text string, vector []f
 	if err != nil {
 		return pool{}, err
 	}
-	p := pool{evidence: evidence{words: len(request.Words), small: len(candidates) <= keywordCandidates}}
+	p := pool{evidence: evidence{words: len(request.Words), telling: request.Telling(), small: len(candidates) <= keywordCandidates}}
 	var similar []Similarity
 	var vectorLeg errgroup.Group
 	if vector != nil && !p.small {
@@ -72,7 +72,7 @@ func (l *Library) gather(ctx context.Context, gate Gate, text string, vector []f
 	terms, err := l.catalog.Terms(ctx, candidates)
 	for _, id := range candidates {
 		match := request.Match(terms[id], stats)
-		p.hits = append(p.hits, Hit{Skill: Skill{ID: id}, Explanation: Explanation{Keyword: match.Score, Words: match.Words}, inHead: match.InHead})
+		p.hits = append(p.hits, Hit{Skill: Skill{ID: id}, Explanation: Explanation{Keyword: match.Score, Words: match.Words}, match: match})
 	}
 	p.vectorFault = vectorLeg.Wait()
 	p.cosines = vector != nil && p.vectorFault == nil && l.vectors.dialect.calibrated

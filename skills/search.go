@@ -40,7 +40,7 @@ type Hit struct {
 	Skill
 	Score float64
 	Explanation
-	inHead int
+	match rank.Match
 }
 
 // Explanation tells what each leg made of a hit. A rank is among the candidates of both legs, and 0 where the leg had nothing.

@@ -17,7 +17,8 @@ func near(a, b Term) pair { return pair{min(a, b), max(a, b)} }
 // Request is a text prepared for scoring. It is not safe for concurrent use.
 type Request struct {
 	// Words are its distinct words, without stop words.
-	Words []Token
+	Words   []Token
+	telling []bool
 	// slots gives each feature its place in counts; a stop word has -1.
 	slots  map[Term]int
 	pairs  map[pair]int
@@ -37,7 +38,8 @@ const (
 // NewRequest finds the words and pairs of a text.
 func NewRequest(text string) *Request {
 	r := &Request{slots: map[Term]int{}, pairs: map[pair]int{}}
-	tokens := NewAnalyzer().Tokens(text, maxRequestTokens)
+	analyzer := NewAnalyzer()
+	tokens := analyzer.Tokens(text, maxRequestTokens)
 	for _, token := range tokens {
 		if _, seen := r.slots[token.Term]; seen {
 			continue
@@ -46,7 +48,7 @@ func NewRequest(text string) *Request {
 			r.slots[token.Term], r.Words = len(r.Words), append(r.Words, token)
 		}
 	}
-	r.weight = make([]float64, len(r.Words))
+	r.telling, r.weight = tellingWords(analyzer, text, r.Words), make([]float64, len(r.Words))
 	terms, _ := split(tokens)
 	r.visit(terms, func(int) {}, func(p pair, weight float64) {
 		if _, seen := r.pairs[p]; !seen {
@@ -123,10 +125,12 @@ func (r *Request) Distil(field int, stats Statistics) []Clue {
 
 // Match is how well a skill's words fit a request.
 type Match struct {
-	Score float64
+	// HeadScore is the head's part of Score.
+	Score, HeadScore float64
 	// InHead counts the request's words in the skill's head. Words lists those in any field.
-	InHead int
-	Words  []string
+	InHead  int
+	Words   []string
+	Telling Overlap
 }
 
 // Match is BM25 over the head plus BM25 over the body, with pairs as further terms.
@@ -143,12 +147,18 @@ func (r *Request) Match(d Document, stats Statistics) Match {
 			}
 			weight := r.weight[slot]
 			if slot < len(r.Words) {
+				if r.telling[slot] && !found[slot] {
+					match.Telling.add(r.Words[slot], d, field == Head, stats)
+				}
 				weight, found[slot] = rarity(stats.Frequency[r.Words[slot].Term][field], stats.Skills), true
 				if field == Head {
 					match.InHead++
 				}
 			}
 			match.Score += weight * float64(count) / (float64(count) + saturation)
+		}
+		if field == Head {
+			match.HeadScore = match.Score
 		}
 	}
 	for slot, token := range r.Words {
@@ -176,8 +186,10 @@ func (r *Request) count(d Document, field int) int {
 }
 
 // rarity is a damped IDF: one odd word should not outweigh several fitting ones.
-// A small library counts as a thousand skills, which keeps its scores on the same scale.
-func rarity(frequency, skills int) float64 {
+func rarity(frequency, skills int) float64 { return math.Sqrt(idf(frequency, skills)) / 2 }
+
+// idf counts a small library as a thousand skills, which keeps its scores on the same scale.
+func idf(frequency, skills int) float64 {
 	n, f := float64(max(skills, 1000)), float64(frequency)
-	return math.Sqrt(math.Log(1+(n-f+0.5)/(f+0.5))) / 2
+	return math.Log(1 + (n-f+0.5)/(f+0.5))
 }

@@ -50,9 +50,11 @@ func hash(stem string) Term {
 	return h.Sum32() &^ stopBit
 }
 
+// bytesPerToken bounds how much text is read for a number of tokens.
+const bytesPerToken = 32
+
 // Tokens returns at most limit tokens from the start of text.
 func (a *Analyzer) Tokens(text string, limit int) []Token {
-	const bytesPerToken = 32
 	text = strings.ToLower(norm.NFKC.String(text[:min(len(text), limit*bytesPerToken)]))
 	tokens := make([]Token, 0, min(limit, len(text)/4))
 	for word := range words(text) {

@@ -1,0 +1,42 @@
+package skills_test
+
+import (
+	"os"
+	"testing"
+
+	"cinch/skills"
+	"cinch/skills/bench"
+)
+
+func TestEverydayRequestsLoadNoStarter(t *testing.T) {
+	r := newRig(t)
+	file := must(os.Open("bench/testdata/everyday.jsonl"))(t)
+	defer file.Close()
+	cases := must(bench.Read(file.Name(), file))(t)
+	report := must(bench.Select(t.Context(), r.Library, cases, skills.Ranking{}, nil, func(int) {}))(t)
+	if report.Queries < 200 || report.NoSkill < 0.97 {
+		t.Errorf("none for %.3f of %d: %v", report.NoSkill, report.Queries, report.Misses)
+	}
+}
+
+func TestOnlyTellingWordsAskForASkill(t *testing.T) {
+	eachSize(t, func(r *rig) {
+		r.skill("src/glaze-pottery", "Glaze pottery. Can list, count and rename the files of a folder, from 2024 or 2025.")
+		r.skill("src/tune-piano", "Adjust an instrument's pitch.")
+		r.skill("src/tune-organ", "Adjust an instrument's pitch.")
+		r.add("src")
+		for request, want := range map[string]skills.Verdict{
+			"glaze the pottery":                            skills.ClearWinner,
+			"glaze the pottery in glaze/pottery.txt":       skills.ClearWinner,
+			"rename glaze/pottery.txt":                     skills.NothingFits,
+			"list, count and rename the files of a folder": skills.NothingFits,
+			"count the files from 2024 or 2025":            skills.NothingFits,
+			"adjust the instrument's pitch":                skills.Unsure,
+			"adjust the piano's pitch":                     skills.ClearWinner,
+		} {
+			if results := r.search(request); results.Verdict != want || len(results.Hits) == 0 {
+				r.Errorf("%q: %s, with %v; want %s", request, results.Verdict, r.found(request), want)
+			}
+		}
+	})
+}
