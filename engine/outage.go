@@ -19,6 +19,14 @@ const (
 
 var errSilent = errors.New("the server sent nothing")
 
+// WithTimeout makes a run end as failed, and say why, once it has taken this long. With zero there is no limit.
+func WithTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if limit == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run timed out after %s", limit))
+}
+
 // outage counts the failed requests since one was answered.
 type outage struct{ refusals, silences int }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"cinch/engine"
 	"cinch/engine/model"
@@ -22,6 +23,8 @@ type Bench struct {
 	Hidden  []string
 	// Guardrails runs each case a second time, with the rules only observing.
 	Guardrails bool
+	// Timeout fails a run that takes longer. With zero there is no limit.
+	Timeout time.Duration
 	// Installs lets skills download their packages.
 	Installs bool
 	// Folder keeps each run's events and outcome. With Resume, a run that is there is not made again.
@@ -41,6 +44,8 @@ type Settings struct {
 	MaxSteps   int    `json:"max_steps"`
 	Think      bool   `json:"think"`
 	Runs       int    `json:"runs"`
+	// Without lists the aids that were turned off.
+	Without string `json:"without,omitempty"`
 }
 
 // Scene is a scratch workspace that holds a case's files.
@@ -87,9 +92,11 @@ type Run struct {
 	Judgements []Judgement `json:"model_judged,omitempty"`
 	Guardrails Guardrails  `json:"guardrails,omitzero"`
 	Tools      []string    `json:"tools"`
-	Steps      int         `json:"steps"`
-	Tokens     int         `json:"tokens"`
-	Seconds    float64     `json:"seconds"`
+	// Changed lists the files that the run made, changed or removed.
+	Changed []string `json:"changed,omitempty"`
+	Steps   int      `json:"steps"`
+	Tokens  int      `json:"tokens"`
+	Seconds float64  `json:"seconds"`
 	// Hashes are the stage's, and those of the skills that were loaded.
 	Hashes map[string]string `json:"hashes"`
 	// Events is the file that holds its journal.

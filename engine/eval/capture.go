@@ -35,7 +35,7 @@ func Capture(events []event.Event, origin Origin) (file []byte, remarks []string
 	if len(t.requests) == 0 {
 		return nil, nil, errors.New("the session has no request")
 	}
-	c := &Case{ID: label(events[0].Session), Files: files{}, ExpectedConstraints: map[string]any{}, Script: t.script()}
+	c := &Case{ID: label(events[0].Session), Files: files{}, ExpectedConstraints: map[string]any{}, Script: t.script(false)}
 	stopped := t.end.Reason == event.StepLimit
 	for _, input := range t.inputs() {
 		if stopped = stopped || input.Text == ""; input.Text != "" {
@@ -153,10 +153,14 @@ func (c *Case) captureFiles(events []event.Event, original func(path, hash strin
 	return checks, missing
 }
 
-// script is the model's side of a trace, without the replies that were corrected.
-func (t *trace) script() (lines []scriptLine) {
+// script is the model's side of a trace, without the replies that were corrected. Unless inParts, it has only each task's last answer.
+func (t *trace) script(inParts bool) (lines []scriptLine) {
 	for _, e := range t.events {
 		switch body := e.Body.(type) {
+		case event.Hint:
+			if last := len(lines) - 1; !inParts && body.Part > 1 && last >= 0 && lines[last].Calls == nil && lines[last].pick == "" {
+				lines = lines[:last]
+			}
 		case event.Choice:
 			if body.How == event.Picked && body.Skill != "" {
 				lines = append(lines, scriptLine{pick: body.Skill})

@@ -139,3 +139,19 @@ func enclosingSkill(folder string) string {
 	}
 	return ""
 }
+
+// differing lists the paths that two readings of a workspace disagree on.
+func differing(before, after map[string]string) (paths []string) {
+	for path := range before {
+		if _, kept := after[path]; !kept {
+			paths = append(paths, path)
+		}
+	}
+	for path, content := range after {
+		if old, existed := before[path]; !existed || old != content {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}

@@ -9,7 +9,6 @@ import (
 
 	"cinch/engine"
 	"cinch/engine/event"
-	"cinch/engine/model"
 	"cinch/engine/sandbox"
 )
 
@@ -37,9 +36,11 @@ func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int)
 	if b.Resume && kept.load(&run) {
 		return run, nil
 	}
+	// A workspace that is too large to read gets its remark from assess.
+	before, _ := readWorkspace(scene.Workspace)
 	t, err := b.play(ctx, c, stage, &run)
 	if err == nil {
-		err = b.assess(ctx, c, t, scene.Workspace, &run)
+		err = b.assess(ctx, c, t, scene.Workspace, before, &run)
 	}
 	if err := errors.Join(err, ctx.Err()); err != nil {
 		return run, err
@@ -51,15 +52,17 @@ func (b Bench) runOnce(ctx context.Context, c Case, variant Variant, number int)
 func (b Bench) play(ctx context.Context, c Case, stage Stage, run *Run) (*trace, error) {
 	t, faults, user := traceOf(nil), &saboteur{faults: c.Faults, fired: map[int]times{}}, &respondent{answers: c.Answers, installs: b.Installs}
 	stage.Journal, stage.Plan, stage.Observe, stage.Yes = t, faults.plan, run.Variant == Observing, false
+	server := &watched{Model: b.Model}
+	if b.Model == nil {
+		server.Model, stage.Without = &player{c.Script, b.Settings.Context}, unscripted(stage.Without, false)
+	}
 	session, _, err := engine.Open(ctx, stage.Config)
 	if err != nil {
 		return nil, err
 	}
-	server := &watched{Model: b.Model}
-	if b.Model == nil {
-		server.Model = &player{c.Script, b.Settings.Context}
-	}
 	session.Use(server)
+	ctx, cancel := engine.WithTimeout(ctx, b.Timeout)
+	defer cancel()
 	requests := append([]string{c.Request}, c.Followups...)
 	if run.Variant == WithSkill {
 		requests[0] = "/skill:" + stage.Tested + " " + c.Request
@@ -74,6 +77,9 @@ func (b Bench) play(ctx context.Context, c Case, stage Stage, run *Run) (*trace,
 		}
 		if err != nil || server.failure != nil {
 			return nil, errors.Join(err, server.failure)
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
 	run.Seconds, run.Steps, run.Tokens, run.Tools = time.Since(began).Round(time.Millisecond).Seconds(), t.steps, t.tokens, t.toolsRun()
@@ -104,11 +110,12 @@ func converse(ctx context.Context, session *engine.Session, t *trace, input engi
 	return nil
 }
 
-func (b Bench) assess(ctx context.Context, c Case, t *trace, workspace string, run *Run) error {
+func (b Bench) assess(ctx context.Context, c Case, t *trace, workspace string, before map[string]string, run *Run) error {
 	contents, err := readWorkspace(workspace)
 	if err != nil {
 		run.Remarks = append(run.Remarks, "the checks do not see all files: "+err.Error())
 	}
+	run.Changed = differing(before, contents)
 	var endState marks
 	if c.Judged() {
 		if run.Judgements, err = judge(ctx, b.Judge, c, t, contents); err != nil {
@@ -127,18 +134,4 @@ func (b Bench) assess(ctx context.Context, c Case, t *trace, workspace string, r
 	}
 	run.score(c, t, endState)
 	return nil
-}
-
-// watched tells a server that fails from a model that does, since only the second is a result.
-type watched struct {
-	model.Model
-	failure error
-}
-
-func (w *watched) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
-	reply, err := w.Model.Chat(ctx, request, stream)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, model.ErrOverflow) && !errors.Is(err, errScriptEnded) {
-		w.failure = err
-	}
-	return reply, err
 }

@@ -18,7 +18,7 @@ func (b Bench) recordOf(c Case, world string, run Run) record {
 	settings := b.Settings
 	settings.Runs = 0
 	readable := regexp.MustCompile(`[^\w-]+`).ReplaceAllString(run.Case, "_")
-	return record(filepath.Join(b.Folder, fmt.Sprintf("%.60s-%.8s", readable, digest(c.hash(), c.Script, settings, world, run))))
+	return record(filepath.Join(b.Folder, fmt.Sprintf("%.60s-%.8s", readable, digest(c.hash(), c.Script, settings, b.Timeout, world, run))))
 }
 
 // hash covers what a case asks and expects.

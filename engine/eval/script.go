@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"cinch/engine/model"
 	"cinch/engine/prompt"
@@ -68,6 +69,14 @@ func CheckScripts(cases []Case) error {
 		}
 	}
 	return nil
+}
+
+// unscripted adds the aids that ask for replies which a script does not have. inParts is set for one that answers each part of a checklist.
+func unscripted(without []string, inParts bool) []string {
+	if inParts {
+		return slices.Concat(without, []string{"review", "constraint"})
+	}
+	return slices.Concat(without, []string{"review", "constraint", "checklist"})
 }
 
 var errScriptEnded = errors.New("the script has no reply left")

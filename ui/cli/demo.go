@@ -49,7 +49,7 @@ func (a *app) demo(ctx context.Context, prompt string) error {
 		prompt = "/refund " + prompt
 	}
 	if prompt != "" || a.flags.Changed("json") || !isTerminal(a.In) || !isTerminal(a.Out) {
-		return a.run(ctx, which, engine.Input{Text: cmp.Or(prompt, demoRequest)})
+		return a.run(ctx, runOptions{sessionChoice: which}, engine.Input{Text: cmp.Or(prompt, demoRequest)})
 	}
 	a.notices = append(a.notices, demoTips)
 	return a.chat(ctx, which, demoRequest)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +22,7 @@ import (
 type evalOptions struct {
 	paths, only, libraries                       []string
 	runs                                         int
+	timeout                                      time.Duration
 	scripted, resume, guardrails                 bool
 	judge, baseline, saveBaseline, junit, traces string
 }
@@ -31,6 +33,9 @@ func (a *app) evalCommand() *cobra.Command {
 		if o.paths = paths; o.runs < 1 || o.runs > maxRuns {
 			return usagef("--runs must be from 1 to %d", maxRuns)
 		}
+		if o.timeout < 0 {
+			return errBadTimeout
+		}
 		return a.evaluate(ctx, o)
 	})
 	command.Example = `  cinch eval my-skill --runs 3
@@ -38,6 +43,7 @@ func (a *app) evalCommand() *cobra.Command {
   cinch eval evals --baseline evals/baseline.json`
 	flags := command.Flags()
 	flags.IntVar(&o.runs, "runs", 1, "how many `times` each case is run")
+	flags.DurationVar(&o.timeout, "timeout", 0, "fail each run that takes longer than this `time`")
 	flags.StringArrayVar(&o.only, "case", nil, "run only the cases whose id matches this `pattern`")
 	flags.BoolVar(&o.scripted, "scripted", false, "play each case's script, with no model")
 	flags.BoolVar(&o.resume, "resume", false, "keep the runs of the last eval that nothing has outdated")
@@ -132,11 +138,12 @@ func (a *app) newBench(ctx context.Context, o evalOptions, answers []string, jud
 	hand.answers, hand.reports = realPaths(answers...), realPaths(o.baseline, o.saveBaseline, o.junit, o.traces)
 	box := sandbox.New(sandbox.Options{Unconfined: a.settings.Unconfined, CacheDir: filepath.Join(hand.folder, "tools")})
 	a.onClose(box.Close)
-	b = eval.Bench{Stage: hand.stage, Sandbox: box, Hidden: a.places.hidden(), Guardrails: o.guardrails, Installs: a.settings.Yes, Resume: o.resume}
+	b = eval.Bench{Stage: hand.stage, Sandbox: box, Hidden: a.places.hidden(), Guardrails: o.guardrails, Installs: a.settings.Yes, Resume: o.resume, Timeout: o.timeout}
 	if b.Sandbox.Level() == sandbox.None && !a.settings.Unconfined {
 		return b, errors.New("an eval approves the agent's commands, and no sandbox can be enforced here; pass --unconfined to run them all the same")
 	}
 	b.Settings = eval.Settings{Cinch: buildVersion(), Model: eval.ScriptedName, Context: a.settings.Context, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Runs: o.runs}
+	b.Settings.Without = strings.ToLower(strings.Join(slices.Sorted(slices.Values(a.settings.Without)), ","))
 	if !o.scripted {
 		if b.Model, b.Settings.EmbedModel, err = hand.connect(ctx, a.settings.Model); err != nil {
 			return b, err

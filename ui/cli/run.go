@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -20,10 +21,13 @@ import (
 
 const maxPiped = 1 << 20
 
+var errBadTimeout = usagef("--timeout must be a time such as 90s or 10m")
+
 type runOptions struct {
 	sessionChoice
 	answer, form string
 	decline      bool
+	timeout      time.Duration
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -38,17 +42,21 @@ Exit codes: 0 done, 1 error, 2 usage, 3 waiting for an answer, 4 stopped by the 
   git diff | cinch run "summarise this change"
   cinch run --resume ID --answer '{"approve": true}'`,
 		RunE: func(command *cobra.Command, args []string) error {
+			if options.timeout < 0 {
+				return errBadTimeout
+			}
 			input, err := a.readInput(command.Context(), options, command.Flags().Changed("answer"), strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
-			return a.run(command.Context(), options.sessionChoice, input)
+			return a.run(command.Context(), options, input)
 		},
 	}
 	options.bind(command)
 	command.Flags().StringVar(&options.answer, "answer", "", "fill in the waiting form with this `JSON` object")
 	command.Flags().BoolVar(&options.decline, "decline", false, "decline the waiting form")
 	command.Flags().StringVar(&options.form, "form", "", "refuse the answer unless the waiting form has this `ID`")
+	command.Flags().DurationVar(&options.timeout, "timeout", 0, "stop a task that has worked for this `time`")
 	command.MarkFlagsMutuallyExclusive("answer", "decline")
 	return command
 }
@@ -103,8 +111,8 @@ func (a *app) readPiped(ctx context.Context) (string, error) {
 	return strings.TrimSpace(strings.ReplaceAll(string(piped), "\r\n", "\n")), nil
 }
 
-func (a *app) run(ctx context.Context, which sessionChoice, input engine.Input) error {
-	s, err := a.openSession(ctx, which)
+func (a *app) run(ctx context.Context, options runOptions, input engine.Input) error {
+	s, err := a.openSession(ctx, options.sessionChoice)
 	if err != nil {
 		return err
 	}
@@ -119,7 +127,10 @@ func (a *app) run(ctx context.Context, which sessionChoice, input engine.Input) 
 				return err
 			}
 		}
-		end, err := s.Run(ctx, input, narrator)
+		// Set-up and the time that a form waits do not count.
+		limited, cancel := engine.WithTimeout(ctx, options.timeout)
+		end, err := s.Run(limited, input, narrator)
+		cancel()
 		if errors.Is(err, engine.ErrJournal) {
 			return fmt.Errorf("%s: %w\nAll that was shown is stored. Mend that, and go on with: cinch run --resume %s", a.places.database(), err, s.id)
 		}
