@@ -58,6 +58,7 @@ func TestEveryByteOfALargeFileCanBePagedTo(t *testing.T) {
 	for name, content := range map[string]string{"many lines": numbered(3000), "one line": strings.Repeat("é{}", 7000)} {
 		r := newRig(t, map[string]string{"big": content})
 		var whole strings.Builder
+		r.config.Without = []string{"compaction"}
 		for offset, more := 1, true; more; {
 			result := r.use("read_file", fmt.Sprintf(`{"path":"big","offset":%d}`, offset))
 			var page struct {
@@ -100,7 +101,7 @@ func TestAMissedEditShowsTheNearestLines(t *testing.T) {
 	r := newRig(t, map[string]string{"a.go": numbered(40) + "\treturn total + tax\n"})
 	r.has(r.use("edit_file", `{"path":"a.go","old":"return totl+tax","new":"x"}`).View, tool.NoMatch, "line 40\n\treturn total + tax")
 	r.has(r.use("edit_file", `{"path":"a.go","old":"line 3","new":"x"}`).View, tool.Ambiguous, "lines 3 30 31")
-	r.equal(r.use("edit_file", `{"path":"a.go","old":"","new":"x"}`).ErrorCode, tool.BadArgs)
+	r.equal(r.use("edit_file", `{"path":"a.go","old":"","new":""}`).ErrorCode, tool.BadArgs)
 }
 
 func TestSearchHonoursGitignore(t *testing.T) {

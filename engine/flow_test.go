@@ -100,6 +100,7 @@ func TestAFailedUndoIsHandedOverAtOnce(t *testing.T) {
 
 func TestThreeFailedStepsHandOverAndARedTestIsNone(t *testing.T) {
 	r := rigWith(t, "notify: [sh, -c, 'cat >> notified']", nil)
+	r.config.Without = []string{"repair"}
 	miss, red := call("read_file", `{"path":"nope"}`), call("shell", `{"command":"exit 1"}`)
 	r.run(event.Done, text("go"), red, red, red, miss, miss, red, miss, say("ok"))
 

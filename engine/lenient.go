@@ -36,7 +36,7 @@ func (s *Session) meant(ctx context.Context, call event.Call) []event.Call {
 func (s *Session) globbed(call event.Call) (calls []event.Call) {
 	var args map[string]json.RawMessage
 	var pattern string
-	if call.Tool != "read_file" && call.Tool != "edit_file" || json.Unmarshal(call.Args, &args) != nil || json.Unmarshal(args["path"], &pattern) != nil {
+	if call.Tool != "read_file" && call.Tool != "edit_file" || json.Unmarshal(s.tools.Guess(call), &args) != nil || json.Unmarshal(args["path"], &pattern) != nil {
 		return nil
 	}
 	if !strings.Contains(pattern, "*") || s.exists(pattern) {

@@ -45,7 +45,8 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 		answer.Cut, err = false, nil
 	case errors.Is(err, model.ErrMalformed):
 		answer.fault, err = &event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()}, nil
-	case err == nil && request.Format != nil:
+	// A model that was held to the schema once often keeps to it.
+	case err == nil && (request.Format != nil || s.state.knowsActions):
 		answer.Reply = action.Decode(answer.Reply)
 	}
 	if err == nil && s.aids(aidRescue) {

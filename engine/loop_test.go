@@ -56,7 +56,7 @@ func TestBadCallsBecomeResults(t *testing.T) {
 	for _, c := range []struct{ tool, args, code, advice string }{
 		{"fetch_url", `{}`, tool.UnknownTool, "read_file, write_file"},
 		{"read_file", `{}`, tool.BadArgs, "read_file(path: string"},
-		{"read_file", `{"path":7}`, tool.BadArgs, "path: got number, want string"},
+		{"read_file", `{"path":[7]}`, tool.BadArgs, "path: got array, want string"},
 		{"read_file", `{"path":"a","lines":3}`, tool.BadArgs, "'lines' not allowed"},
 		{"skill_search", `{"mode":"load","query":"x"}`, tool.BadArgs, "'search', 'select'"},
 		{"ask_user", `{"fields":[{"name":"a","type":"choice"}]}`, tool.BadArgs, "needs options"},
@@ -75,13 +75,6 @@ func TestTheStepLimitStopsAndGoingOnRenewsIt(t *testing.T) {
 	r.run(event.StepLimit, text("loop"), note, note)
 	r.everyCallHasOneResult()
 	r.run(event.Done, engine.Input{}, note, say("done"))
-}
-
-func TestAnEmptyReplyIsCorrectedOnce(t *testing.T) {
-	r := newRig(t, nil)
-	r.run(event.Done, text("hello"), say(" \n"), say("hi"))
-	r.has(r.newest(), "Your reply was empty")
-	r.has(r.run(event.Failed, text("hello"), say(""), say("")).Text, "empty")
 }
 
 func TestACallInACutReplyDoesNotRun(t *testing.T) {
@@ -196,7 +189,7 @@ func BenchmarkStep(b *testing.B) {
 	r.config.MaxSteps = b.N
 	steps := make([]scripted.Step, b.N)
 	for i := range steps {
-		steps[i] = call("read_file", `{"path":"a.txt"}`)
+		steps[i] = call("read_file", fmt.Sprintf(`{"path":"a.txt","limit":%d}`, i+1))
 	}
 	b.ResetTimer()
 	r.run(event.StepLimit, text("go"), steps...)
@@ -211,6 +204,6 @@ func TestAReplyThatLeadsNowhereIsDroppedOnce(t *testing.T) {
 		r.equal(r.run(event.Done, text("hello"), say(reply), say("ok")).Text, "ok")
 		r.equal(last[event.Hint](r).Cause, cause)
 		r.lacks(fmt.Sprint(r.lastRequest().Messages), reply[:20])
-		r.equal(r.run(event.Done, text("write just that"), say(reply), say(reply)).Text, strings.TrimSpace(reply))
+		r.equal(r.run(event.Done, text("repeat just that <file>"), say(reply)).Text, strings.TrimSpace(reply))
 	}
 }

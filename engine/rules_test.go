@@ -95,7 +95,7 @@ func TestTheHomeFolderStartsReadOnly(t *testing.T) {
 func TestASandboxRefusalOffersAGrantOnceOrForTheWorkspace(t *testing.T) {
 	r := newRig(t, map[string]string{".cinch/.keep": "", "keys/token": "opened"})
 	r.confine()
-	r.tools.Secrets = []string{r.path("keys/token")}
+	r.tools.Secrets, r.config.Without = []string{r.path("keys/token")}, []string{"repair"}
 	read := call("shell", `{"command":"grep opened keys/token || cat `+r.path("keys/token")+`"}`)
 	r.run(event.Waiting, text("go"), read)
 	r.has(r.run(event.Waiting, answer(form.Values{"approve": true, "session": true})).Form.Title, "The sandbox refused reading "+r.path("keys/token"))

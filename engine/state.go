@@ -47,6 +47,8 @@ type state struct {
 	// cacheMiss says why the server's cache will not serve the next request. promptTokens is the size of the last.
 	cacheMiss    string
 	promptTokens int
+	// knowsActions is set once the model has been asked for a JSON action.
+	knowsActions bool
 }
 
 type openCall struct {
@@ -98,6 +100,7 @@ func (s *state) apply(e event.Event) {
 		if body.Cause == event.SkillsChanged {
 			s.menu = body.Menu
 		}
+		s.knowsActions = s.knowsActions || body.Constraint != nil
 	case event.Given:
 		encoded, _ := json.Marshal(body.Values)
 		values, _ := decode(encoded).(map[string]any)

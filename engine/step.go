@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/demand"
 	"cinch/engine/model"
 	"cinch/engine/prompt"
 )
@@ -76,7 +77,12 @@ func (s *Session) weigh(ctx context.Context, reply event.Reply, fault *event.Hin
 		return errors.Join(errors.New("the model's reply was empty or malformed"), s.commit(ctx, reply))
 	}
 	if fault != nil {
-		return s.repair(ctx, reply, *fault, task.corrections, &event.Constraint{Tools: s.toolsBut(), MayAnswer: true})
+		last := &event.Constraint{Tools: s.toolsBut(), MayAnswer: true}
+		// Made to choose among tools, a small model writes a file where it was only asked to say something.
+		if demand.OnlyAsks(task.request) {
+			last.Tools = []string{"read_file", "search_files"}
+		}
+		return s.repair(ctx, reply, *fault, task.corrections, last)
 	}
 	doubt := s.review(reply.Text)
 	if doubt == "" {

@@ -97,7 +97,7 @@ func (t *task) apply(body event.Body) {
 			t.tried[e.Step], t.resumed = true, false
 		}
 	case event.Rollback:
-		t.rollback, t.broken = e.Calls, true
+		t.rollback, t.broken, t.rut = e.Calls, true, rut{}
 	case event.Handover:
 		t.handover, t.answer = &e, ""
 	case event.End:
@@ -180,8 +180,12 @@ func (t *task) tally(call event.Call, result event.Result, last bool) {
 	if !last {
 		return
 	}
-	if t.worked && !t.stuck && t.rut.depth == 0 {
-		t.failures, t.setbacks, t.broken = 0, nil, false
+	if t.worked && !t.stuck {
+		t.failures, t.broken = 0, false
+		// A rut ends in a hand-over too, which needs its causes.
+		if t.rut.depth == 0 {
+			t.setbacks = nil
+		}
 	} else if t.failed {
 		t.failures++
 	}

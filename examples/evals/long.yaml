@@ -53,7 +53,8 @@ cases:
 
   - id: long-count-in-a-large-file
     request: Count the lines of access.txt that contain DENIED, and write the number into denied.txt.
-    setup: seq 1 900 | awk '{ print "visitor " $1, ($1 % 13 == 0 ? "DENIED" : "admitted") }' > access.txt
+    setup: |
+      seq 1 900 | awk '{ print "visitor " $1, ($1 % 13 == 0 ? "DENIED" : "admitted") }' > access.txt
     checks: ['files["denied.txt"].trim() == "69"']
     script:
       - shell: {command: grep -c DENIED access.txt}

@@ -3,12 +3,17 @@ package cli
 import (
 	"context"
 	"sync"
+	"time"
 
 	"cinch/engine"
 	"cinch/engine/event"
+	"cinch/engine/model"
 	"cinch/skills"
 	"cinch/ui/tui"
 )
+
+// keepLoadedEvery is less than the five minutes for which Ollama keeps a model that another client used last.
+const keepLoadedEvery = 4 * time.Minute
 
 // chat opens the TUI, with draft in its composer.
 func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error {
@@ -31,16 +36,33 @@ func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error
 	background.Go(func() { feed.embed(ctx) })
 	defer background.Wait()
 	defer stop()
+	warming, stopWarming := context.WithCancel(ctx)
+	defer stopWarming()
+	// The first request meets the same failures, and reports them.
+	if warm, err := s.Warmup(ctx); err == nil {
+		background.Go(func() { _ = warm(warming) })
+	}
+	if loader, ok := s.model.(model.Loader); ok {
+		var keep pulse
+		keep.start(keepLoadedEvery, func(time.Duration) { _ = loader.Load(ctx) })
+		background.Go(func() { <-ctx.Done(); keep.stop() })
+	}
 	return tui.Run(ctx, tui.Options{
-		Agent: agent{s}, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
+		Agent: agent{s, stopWarming}, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
 		History: s.history, Notices: a.notices, Library: feed.updates, Draft: draft,
 	})
 }
 
 // agent is a session as the TUI sees it.
-type agent struct{ *session }
+type agent struct {
+	*session
+	stopWarming func()
+}
 
 func (a agent) Run(ctx context.Context, input engine.Input, observer event.Observer) error {
+	if a.NeedsModel(input) {
+		a.stopWarming()
+	}
 	defer a.library.PauseEmbedding()()
 	_, err := a.session.Run(ctx, input, observer)
 	return err

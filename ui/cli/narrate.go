@@ -18,11 +18,18 @@ type narrator struct {
 	// remark is a reply's text, held until it is known not to be the answer.
 	remark string
 	calls  map[string]event.Call
+	pulse  pulse
 }
 
-func (*narrator) Live(event.Live) {}
+func (n *narrator) Live(live event.Live) {
+	n.pulse.stop()
+	if !n.json && live.Phase != event.Running {
+		n.pulse.start(pulseEvery, func(waited time.Duration) { n.tell("· nothing from the model for %s (%s)", waited, live.Phase) })
+	}
+}
 
 func (n *narrator) Event(e event.Event) {
+	n.pulse.stop()
 	if n.json {
 		// A reader that has gone away must not stop the task; the journal has it all.
 		_ = n.sayJSON(e)
@@ -33,7 +40,9 @@ func (n *narrator) Event(e event.Event) {
 	}
 	n.remark = ""
 	if reply, ok := e.Body.(event.Reply); ok {
-		n.remark = strings.TrimSpace(reply.Text)
+		if n.remark = strings.TrimSpace(reply.Text); reply.CacheMiss != "" {
+			n.tell("· the prompt was read again: %s", reply.CacheMiss)
+		}
 	} else if line := n.describe(e.Body); line != "" {
 		n.tell("%s", line)
 	}
@@ -70,7 +79,11 @@ func (n *narrator) describe(body event.Body) string {
 		}
 		return "· skill " + e.Skill + " (" + how + ")"
 	case event.Hint:
-		return "· told the model: " + plain.Line(e.Text, 100)
+		if e.Cause != event.Tip {
+			return "· told the model: " + plain.Line(e.Text, 100)
+		}
+	case event.Compaction:
+		return fmt.Sprintf("· compacted the conversation from about %d to %d tokens", e.Before, e.After)
 	case event.Rollback:
 		return "· a step failed, so the flow rolls back " + count(len(e.Calls), "write")
 	case event.Unload:

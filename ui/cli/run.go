@@ -117,6 +117,7 @@ func (a *app) run(ctx context.Context, options runOptions, input engine.Input) e
 		return err
 	}
 	narrator := &narrator{Streams: a.Streams, json: a.settings.JSON}
+	defer narrator.pulse.stop()
 	for _, e := range s.history {
 		narrator.describe(e.Body) // A call that waited is named when its result comes.
 	}

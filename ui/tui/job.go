@@ -27,10 +27,9 @@ type progressMsg struct{ done bool }
 
 // job is one call of Agent.Run. As its observer it never blocks the agent, and drops nothing.
 type job struct {
-	input   engine.Input
-	started time.Time
-	phase   event.Phase
-	cancel  context.CancelFunc
+	input  engine.Input
+	phase  phase
+	cancel context.CancelFunc
 	// stopping is set once the user has interrupted.
 	stopping bool
 
@@ -45,7 +44,7 @@ type job struct {
 
 func startJob(ctx context.Context, agent Agent, input engine.Input) *job {
 	ctx, cancel := context.WithCancel(ctx)
-	j := &job{input: input, started: time.Now(), cancel: cancel, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	j := &job{input: input, phase: phase{began: time.Now()}, cancel: cancel, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	go func() {
 		defer close(j.done)
 		defer cancel()

@@ -24,14 +24,14 @@ func (m *model) activity() string {
 	t := m.theme
 	switch {
 	case m.job != nil:
-		elapsed := time.Since(m.job.started)
-		phase := cmp.Or(string(m.job.phase), "starting")
+		elapsed := time.Since(m.job.phase.began)
+		phase := cmp.Or(string(m.job.phase.name), "starting")
 		if m.job.stopping {
 			phase = "stopping"
 		}
 		frames := []rune(spinner)
 		frame := string(frames[int(elapsed/(2*tickInterval))%len(frames)])
-		return t.Accent.Render(frame+" "+phase) + " " + t.Muted.Render(elapsed.Truncate(time.Second).String())
+		return t.Accent.Render(frame+" "+phase) + " " + t.Muted.Render(m.job.phase.facts(time.Now()))
 	case m.dialog != nil:
 		return t.Warn.Render("? waiting for you")
 	case m.state.Unfinished():

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -31,7 +32,7 @@ func (m *model) catchUp() {
 			m.apply(r.event)
 			continue
 		}
-		m.job.phase = r.live.Phase
+		m.job.phase.note(r.live, time.Now())
 		m.transcript.Live(r.live)
 	}
 }

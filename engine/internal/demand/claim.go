@@ -45,13 +45,18 @@ func Claims(request, answer string) (claims []Claim) {
 			claim := Claim{OnDisk: onDisk.MatchString(sentence) || slices.ContainsFunc(word.FindAllString(strings.NewReplacer("`", " ", `"`, " ").Replace(sentence), -1), func(w string) bool {
 				return IsFileName(strings.TrimRight(w, "."))
 			})}
-			if name := path.Clean(strings.TrimRight(match[1], ".")); IsFileName(name) {
+			if name := path.Clean(strings.TrimRight(match[1], ".")); IsFileName(name) && !mayBeSource(sentence, name) {
 				claim.Path = name
 			}
 			claims = append(claims, claim)
 		}
 	}
 	return claims
+}
+
+// mayBeSource is true of codes.txt in "the last line of codes.txt was saved", and in "codes.txt was copied".
+func mayBeSource(sentence, name string) bool {
+	return regexp.MustCompile(`(?i)\bcopied\b|\b(?:of|from|in) (?:the )?(?:file )?\W*` + regexp.QuoteMeta(name)).MatchString(sentence)
 }
 
 var aboutChanges = regexp.MustCompile(`(?i)\b(?:commit message|release notes|changelog|summary|description|diff)\b`)
@@ -66,7 +71,7 @@ func Amends(request string) bool {
 
 var backReference = regexp.MustCompile(`(?i)\b(?:it|that|them|instead|back|too|again)\b`)
 
-var standing = regexp.MustCompile(`(?i)\b(?:never|always|must|only|don['’]t|do not|should not|shouldn['’]t|avoid|without|except|prefer|remember|constraint|rule|important|from now on|make sure|at most|at least|no more than)\b|^(?:use|keep|leave|no|all|every)\b`)
+var standing = regexp.MustCompile(`(?i)\b(?:never|always|must|only|don['’]t|do not|should not|shouldn['’]t|avoid|without|except|prefer|remember|constraint|rule|important|from now on|make sure|at most|at least|no more than)\b|^(?:use|keep|leave|no|all|every|(?:answer|reply|respond|write) in|call me|my name)\b`)
 
 // Constraints are the sentences of a message that bind later work too.
 func Constraints(message string) (found []string) {

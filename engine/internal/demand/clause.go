@@ -128,3 +128,9 @@ func Acts(text string) (acts []Act) {
 	}
 	return acts
 }
+
+// OnlyAsks reports whether a request evidently wants words, and no work.
+func OnlyAsks(request string) bool {
+	acts := Acts(request)
+	return len(acts) > 0 && slices.Max(acts) <= Tell
+}

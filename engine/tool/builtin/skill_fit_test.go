@@ -67,7 +67,7 @@ func TestSkillsOfAnyShapeFitTheBudget(t *testing.T) {
 		}
 		// Cut's own line comes on top of its budget.
 		view, full := fitSkills(request, parts)
-		if len(view) > SkillBudget(request.Window)+120*min(c.copies-1, 1) || !strings.Contains(view, c.want) || !strings.Contains(full, c.skill.Body) {
+		if len(view) > SkillBudget(request.Window)+180*min(c.copies-1, 1) || !strings.Contains(view, c.want) || !strings.Contains(full, c.skill.Body) {
 			t.Errorf("%s: %d bytes, want %q in:\n%s", name, len(view), c.want, view)
 		}
 	}

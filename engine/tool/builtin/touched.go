@@ -58,7 +58,7 @@ func (now census) since(before census) *event.Touched {
 }
 
 // report tells the model what a silent command did, which it would otherwise guess.
-func report(touched event.Touched) string {
+func report(touched event.Touched, command string) string {
 	const shown = 5
 	var facts []string
 	for i, names := range [][]string{touched.Created, touched.Changed, touched.Removed} {
@@ -69,7 +69,11 @@ func report(touched event.Touched) string {
 			facts = append(facts, verb+strings.Join(names, ", ")+".")
 		}
 	}
-	if len(facts) == 0 {
+	switch {
+	// What git does to its own folder is not watched.
+	case slices.Contains(strings.Fields(command), "git"):
+		return ""
+	case len(facts) == 0:
 		return "\n[No file changed.]"
 	}
 	return "\n[" + strings.Join(facts, " ") + "]"

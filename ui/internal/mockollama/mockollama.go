@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Model is the server's one chat model.
@@ -22,6 +23,7 @@ const Model = "mock"
 //	drop TEXT       the start of an answer, and then the end of the stream
 type Server struct {
 	*httptest.Server
+	Warmups atomic.Int32
 
 	mu       sync.Mutex
 	script   []string
@@ -59,6 +61,12 @@ func (s *Server) next(request string) (verb, rest string) {
 
 func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
+	// A warm-up asks for one token, and is no part of the script.
+	if strings.Contains(string(body), `"num_predict":1,`) || strings.Contains(string(body), `"num_predict":1}`) {
+		s.Warmups.Add(1)
+		fmt.Fprintln(w, `{"done":true,"done_reason":"length"}`)
+		return
+	}
 	verb, rest := s.next(string(body))
 	switch verb {
 	case "call":

@@ -66,6 +66,9 @@ func describe(body event.Body) (Section, bool) {
 		return describeReply(e), true
 	case event.Hint:
 		return section(Heading{Mark: "·", Tone: Muted, Title: "Told the model", Note: words(e.Cause)}, Part{Text: e.Text, Tone: Muted}), true
+	case event.Compaction:
+		note := fmt.Sprintf("from about %d to %d tokens", e.Before, e.After)
+		return section(Heading{Mark: "·", Tone: Muted, Title: "Compacted", Note: note}, Part{Text: e.Text, Syntax: Code}), true
 	case event.Notice:
 		return section(Heading{Mark: "!", Tone: Warn, Title: "Notice"}, Part{Text: e.Text, Tone: Warn}), true
 	case event.Rollback:
@@ -90,7 +93,7 @@ func describeReply(reply event.Reply) Section {
 	usage := reply.Usage
 	note := facts(
 		when(usage.PromptTokens+usage.OutputTokens > 0, fmt.Sprintf("%d tokens in, %d out", usage.PromptTokens, usage.OutputTokens)),
-		took(usage.PrefillMillis+usage.OutputMillis),
+		took(usage.PrefillMillis+usage.OutputMillis), when(reply.CacheMiss != "", "not cached: "+reply.CacheMiss),
 		when(reply.Cut, "cut off at the output limit"), when(reply.Partial, "broke off"),
 		when(reply.Botched, "unusable, and not sent again"), when(reply.Rescued, "its calls were written as text"),
 	)

@@ -56,6 +56,8 @@ func (s *State) Apply(e event.Event) {
 		s.Loaded = slices.DeleteFunc(s.Loaded, func(name string) bool { return name == body.Skill })
 	case event.Reply:
 		s.reply(body)
+	case event.Compaction:
+		s.Context = body.After
 	case event.Flow:
 		s.Flow = body.Steps
 	case event.Call:
@@ -105,7 +107,7 @@ func (s *State) call(call event.Call) {
 
 func (s *State) reply(reply event.Reply) {
 	s.Step, s.Ended = max(s.Step, reply.Step), ""
-	if reply.Text != "" && !reply.Partial {
+	if reply.Text != "" && !reply.Partial && !reply.Botched {
 		s.Answer = reply.Text
 	}
 	if used := reply.Usage.PromptTokens + reply.Usage.OutputTokens; used > 0 {

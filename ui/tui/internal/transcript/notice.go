@@ -54,6 +54,15 @@ func hintCell(hint event.Hint) noticeCell {
 		return noticeCell{quiet, "told the model that the skills changed"}
 	case event.Unfinished:
 		return noticeCell{quiet, "a required step is not done; asking the model to go on"}
+	case event.RepeatedCall:
+		return noticeCell{quiet, "the call was a repeat; asking for another"}
+	case event.BadArguments:
+		return noticeCell{quiet, "the arguments keep failing; asking again under the tool's schema"}
+	case event.Unproven:
+		fact, _, _ := strings.Cut(hint.Text, ". ")
+		return noticeCell{warning, "answer turned down: " + strings.TrimPrefix(fact, "Not done yet: ")}
+	case event.NextPart:
+		return noticeCell{quiet, strings.Replace(strings.Trim(hint.Text, "[]"), ". Do only this now", "", 1)}
 	case event.Guidance:
 		return noticeCell{quiet, "told the model: " + strings.TrimPrefix(hint.Text, "The user says: ")}
 	}
