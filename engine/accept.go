@@ -140,7 +140,7 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 	request := event.User{Text: text, Attachment: attachment, MaxSteps: s.config.MaxSteps}
 	// What follows a skill's name is for the skill to interpret.
 	if len(named) == 0 && (s.aids(aidChecklist) || s.aids(aidReview)) {
-		request.Parts = demand.Parts(text, s.exists)
+		request.Parts, request.Scope = demand.Parts(text, s.exists), demand.Scope(text, s.exists)
 	}
 	var grounding []event.Call
 	if s.aids(aidGrounding) {

@@ -17,11 +17,13 @@ type agenda struct {
 	said   []string
 	// sought is set once a skill was looked for, and tipped once tips were given, for the open part.
 	sought, tipped bool
-	// moved is set from a change until the model is next told where it stands.
+	// moved is set from a call until the model is next told where it stands.
 	moved   bool
 	touches []touch
 	// args holds the arguments of each of the model's calls that worked.
 	args []string
+	// argsBefore counts those from before the open part, and looks the times that grounding found the request's words in a large file.
+	argsBefore, looks int
 	// barred is set once a rule or the sandbox stood in the way. The model is then not pressed to change anything.
 	barred bool
 	// doubts counts the answers turned down since the last change.
@@ -30,8 +32,8 @@ type agenda struct {
 
 // touch is one change. With no path it is a write whose effect nobody saw, and which may have done anything.
 type touch struct {
-	path string
-	gone bool
+	path          string
+	gone, created bool
 	// diff is empty when a command made the change.
 	diff string
 	part int
@@ -40,12 +42,15 @@ type touch struct {
 func (a *agenda) current() int { return max(a.opened-1, 0) }
 
 func (a *agenda) note(call *openCall, result event.Result) {
+	if call.Origin == event.ByHarness && call.Tool == "search_files" && string(call.Args) != "{}" && result.Success {
+		a.looks++
+	}
 	if call.Origin == event.ByHarness || call.Origin == event.ByUser {
 		return
 	}
 	a.barred = a.barred || result.Refusal != nil || slices.Contains([]string{tool.RuleDenied, tool.NotAllowed, tool.Forbidden, tool.NeedsUnmet}, result.ErrorCode)
 	if result.Success {
-		a.args = append(a.args, string(call.Args))
+		a.args, a.moved = append(a.args, string(call.Args)), true
 	}
 	for _, t := range touchesOf(call, result) {
 		t.part = a.current()
@@ -61,7 +66,7 @@ func touchesOf(call *openCall, result event.Result) (touches []touch) {
 	case start == nil || !start.Writes:
 	case result.Touched != nil:
 		for _, path := range slices.Concat(result.Touched.Created, result.Touched.Changed) {
-			touches = append(touches, touch{path: path})
+			touches = append(touches, touch{path: path, created: slices.Contains(result.Touched.Created, path)})
 		}
 		for _, path := range result.Touched.Removed {
 			touches = append(touches, touch{path: path, gone: true})
@@ -70,7 +75,7 @@ func touchesOf(call *openCall, result event.Result) (touches []touch) {
 		return []touch{{}}
 	case !result.Success || json.Unmarshal(result.Data, &command) == nil && command.ExitCode != 0:
 	case start.Change != nil:
-		return []touch{{path: start.Change.Path, diff: result.Diff}}
+		return []touch{{path: start.Change.Path, diff: result.Diff, created: start.Change.Before == ""}}
 	default:
 		return []touch{{}}
 	}
@@ -101,7 +106,7 @@ func (a *agenda) lacking(part int) (lacks []event.Want) {
 			return slices.ContainsFunc(fitting, func(t touch) bool { return t.diff == "" || strings.Contains(t.diff, value) })
 		})
 		if len(fitting) == 0 {
-			lacks = append(lacks, event.Want{Path: want.Path, Gone: want.Gone})
+			lacks = append(lacks, event.Want{Path: want.Path, Gone: want.Gone, Edits: want.Edits})
 		} else if len(unwritten) > 0 {
 			lacks = append(lacks, event.Want{Path: want.Path, Holds: unwritten})
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"cinch/engine/event"
-	"cinch/engine/internal/demand"
 	"cinch/engine/prompt"
 )
 
@@ -70,40 +69,4 @@ func (s *Session) lacks() (lacks []event.Want) {
 		}
 	}
 	return lacks
-}
-
-// coaching says how to go about the goal before the first step on it, and what is left of it after each change.
-func (s *Session) coaching() []event.Body {
-	task := &s.state.task
-	a := &task.agenda
-	if !s.pressing() || task.constrained {
-		return nil
-	}
-	var tip string
-	switch {
-	case !a.tipped && task.steps == task.partBegan && s.aids(aidTips):
-		advice := prompt.Advice{Missing: demand.Missing(task.goal(), s.exists)}
-		// A skill says how, and what a small model reads last wins.
-		if !task.skilled {
-			advice.Acts, advice.Glanced = demand.Acts(task.goal()), s.glanced()
-		}
-		if a.opened > 0 && len(a.touches) > 0 {
-			advice.Missing = nil
-		}
-		tip = prompt.Tip(advice)
-	case a.moved && s.aids(aidChecklist):
-		tip = prompt.Left(s.lacks())
-	}
-	if tip == "" {
-		return nil
-	}
-	return []event.Body{event.Hint{Cause: event.Tip, Text: tip}}
-}
-
-// glanced lists the files that the goal names, and of which the model has seen only a part.
-func (s *Session) glanced() []string {
-	return slices.DeleteFunc(namedFiles(s.config.Tools.Workspace, s.state.task.goal()), func(path string) bool {
-		_, whole := s.state.ReadWhole(path)
-		return whole || len(s.state.seen[path]) == 0
-	})
 }

@@ -30,7 +30,7 @@ func TestAClaimOfWorkThatNoToolDidNeverEndsAsDone(t *testing.T) {
 	r.config.Yes = true
 	lie := say("I have updated a.ini.")
 	r.run(event.Done, text("In a.ini set the port to 2."), lie, call("edit_file", `{"path":"a.ini","old":"1","new":"2"}`), lie)
-	r.has(r.model.Requests[1].Messages[2].Content, "a.ini has not been written")
+	r.has(r.model.Requests[1].Messages[2].Content, "a.ini is unchanged")
 
 	r.has(r.run(event.Handoff, text("In a.ini set the port to 3."), lie, lie, lie).Text, "answered without doing it")
 	r.lacks(string(r.lastRequest().Format), "final_answer")
@@ -62,4 +62,32 @@ func TestAPlainLoopTakesTheModelAtItsWord(t *testing.T) {
 	r.config.Without = []string{"all"}
 	r.run(event.Done, text("In a.ini set the port to 2. Then delete a.ini."), say("I have updated a.ini."))
 	r.equal(r.newest(), "In a.ini set the port to 2. Then delete a.ini.")
+}
+
+func TestFilesThatTheRequestDoesNotConcernAreKept(t *testing.T) {
+	r := newRig(t, map[string]string{"old.log": "x", "new.log": "y"})
+	r.config.Yes = true
+	r.run(event.Done, text("Delete old.log."), call("shell", `{"command":"rm *.log"}`), call("edit_file", `{"path":"new.log","old":"y","new":"z"}`),
+		call("shell", `{"command":"rm old.log"}`), say("Deleted."))
+	r.has(r.sent(), "The request does not ask to change new.log")
+	r.equal(r.read("old.log")+r.read("new.log"), "y")
+}
+
+func TestAFileThatIsToBeEditedKeepsItsOtherLines(t *testing.T) {
+	r := newRig(t, map[string]string{"a.ini": "host = h\nport = 1\n", "list.txt": "milk\n"})
+	r.config.Yes = true
+	r.run(event.Done, text(`In a.ini set the port to 2. Then append "eggs" to list.txt.`), call("write_file", `{"path":"a.ini","content":"port = 2"}`),
+		call("write_file", `{"path":"a.ini","content":"host = h\nport = 2\n"}`), call("write_file", `{"path":"list.txt","content":"eggs"}`), say("Done."))
+	r.has(r.sent(), "That would wipe the rest of a.ini")
+	r.equal(r.read("a.ini")+r.read("list.txt"), "host = h\nport = 2\nmilk\neggs\n")
+}
+
+func TestALargeFileIsNotJudgedByItsStart(t *testing.T) {
+	r := newRig(t, map[string]string{"big.txt": numbered(300) + "Quillon 7\n"})
+	r.config.Yes = true
+	r.run(event.Done, text("What is next to Quillon in big.txt?"), say("7"))
+	r.has(r.newest(), "big.txt:301: Quillon 7")
+	end := r.run(event.Done, text("How many lines does big.txt have?"), say("20"), call("shell", `{"command":"wc -l < big.txt"}`), say("301"))
+	r.has(r.sent(), "that is a guess. Make one call now: shell with command: wc -l < big.txt")
+	r.equal(end.Text, "301")
 }

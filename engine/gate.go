@@ -118,7 +118,10 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 	if !a.runs() {
 		return a
 	}
-	if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); a.refusal == nil {
+	if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); a.refusal != nil {
+		return a
+	}
+	if a.refusal = s.checkScope(a); a.refusal == nil {
 		s.consult(&a, questions)
 	}
 	return a
@@ -145,6 +148,11 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 	window := s.state.frame.Window
 	request := tool.Request{Call: call, Window: window, Budget: prompt.ResultBudget(window), History: history{&s.state, s.guards, s.config.Tools.Workspace}}
 	request.Goal, request.Literal, request.Terse = s.state.task.goal(), !s.aids(aidLeniency), !s.aids(aidTips)
+	if agenda := &s.state.task.agenda; s.aids(aidReview) && !s.state.task.skilled {
+		for _, part := range agenda.parts {
+			request.Wants = append(request.Wants, part.Wants...)
+		}
+	}
 	if call.Origin == event.ByHarness {
 		request.Budget = groundingBudget(call.Tool, request.Budget)
 	}

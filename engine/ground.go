@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"bufio"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,8 +32,49 @@ func groundingCalls(workspace, request string) []event.Call {
 			Limit int    `json:"limit"`
 		}{path, headLines})
 		calls = append(calls, event.Call{Tool: "read_file", Args: args, Origin: event.ByHarness})
+		if words := rareWords(workspace, path, request); len(words) > 0 {
+			args, _ := json.Marshal(struct {
+				Pattern string `json:"pattern"`
+				Path    string `json:"path"`
+			}{`(?i)\b(` + strings.Join(words, "|") + `)\b`, path})
+			calls = append(calls, event.Call{Tool: "search_files", Args: args, Origin: event.ByHarness})
+		}
 	}
 	return calls
+}
+
+var (
+	term = regexp.MustCompile(`\w[\w-]{2,}`)
+	// The request's own grammar would match by chance.
+	plainWords = strings.Fields("the and for from with that this into what which file line lines write read find then its has have are was all one number value set change tell")
+)
+
+// rareWords are those of a request that a file has on just a few lines, none of them in its head. A small model will not look there.
+func rareWords(workspace, path, request string) (words []string) {
+	const maxWords, maxLines, maxBytes = 3, 2, 1 << 20
+	file, err := os.OpenInRoot(workspace, path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	asked := term.FindAllString(strings.ToLower(strings.ReplaceAll(request, path, "")), 100)
+	lines, scanner := map[string]int{}, bufio.NewScanner(io.LimitReader(file, maxBytes))
+	for number := 1; scanner.Scan(); number++ {
+		for _, word := range term.FindAllString(strings.ToLower(scanner.Text()), -1) {
+			if !slices.Contains(asked, word) {
+				continue
+			}
+			if lines[word]++; number <= headLines {
+				lines[word] += maxLines
+			}
+		}
+	}
+	for _, word := range asked {
+		if lines[word] > 0 && lines[word] <= maxLines && !slices.Contains(plainWords, word) && !slices.Contains(words, word) && len(words) < maxWords {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 func groundingBudget(tool string, limit int) int {

@@ -16,6 +16,12 @@ import (
 // maxGlobbed is the most files that one call's glob may stand for.
 const maxGlobbed = 12
 
+// These bound the look for the files that a globbed edit is about.
+const (
+	maxSearched      = 2000
+	maxSearchedBytes = 1 << 20
+)
+
 // meant turns a call into those that the model evidently meant. They pass the gate like any other.
 func (s *Session) meant(ctx context.Context, call event.Call) []event.Call {
 	if !s.aids(aidLeniency) {
@@ -30,6 +36,17 @@ func (s *Session) meant(ctx context.Context, call event.Call) []event.Call {
 		return globbed
 	}
 	return []event.Call{call}
+}
+
+// holding keeps the files that have a text.
+func holding(root *os.Root, paths []string, text string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool {
+		if info, err := root.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSearchedBytes {
+			return true
+		}
+		content, _ := root.ReadFile(path)
+		return !strings.Contains(string(content), text)
+	})
 }
 
 // globbed is one call for each file that a read's or an edit's path matches.
@@ -48,6 +65,10 @@ func (s *Session) globbed(call event.Call) (calls []event.Call) {
 	}
 	defer root.Close()
 	matches, _ := doublestar.Glob(root.FS(), strings.TrimPrefix(pattern, "./"), doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithNoHidden())
+	var old string
+	if json.Unmarshal(args["old"], &old) == nil && old != "" && len(matches) <= maxSearched {
+		matches = holding(root, matches, old)
+	}
 	if len(matches) > maxGlobbed {
 		return nil
 	}

@@ -64,7 +64,11 @@ func (h *heard) rescue(offered []event.ToolSpec, stopped bool) {
 		written.Calls = written.Calls[:len(written.Calls)-1]
 	}
 	switch {
-	case h.Cut || len(h.Calls) > 0:
+	case h.Cut:
+	case len(h.Calls) > 0 && len(written.Calls) > 0:
+		// Sent back, the call that it also wrote as text would teach it to do so again.
+		h.Text = written.Text
+	case len(h.Calls) > 0:
 	case len(written.Calls) > 0:
 		h.Text, h.Calls, h.rescued = written.Text, written.Calls, true
 	case written.Botched && h.fault == nil:

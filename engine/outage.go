@@ -46,7 +46,7 @@ func (s *Session) chat(ctx context.Context, request model.Request, stream func(m
 	})
 	if err == nil {
 		s.outage = outage{}
-	} else if errors.Is(context.Cause(ctx), errSilent) {
+	} else if errors.Is(context.Cause(ctx), errSilent) && !errors.Is(err, model.ErrUnavailable) {
 		err = fmt.Errorf("%w for %s", errSilent, limit)
 	}
 	return reply, err

@@ -12,14 +12,14 @@ import (
 )
 
 // repair answers a reply that cannot be used: first with a correction, then with a retry under a schema, and then by handing over.
-// earlier counts the corrections that it has had.
+// earlier counts the corrections that it has had for this kind of fault.
 func (s *Session) repair(ctx context.Context, reply event.Reply, hint event.Hint, earlier int, last *event.Constraint) error {
 	reply.Botched = strings.TrimSpace(reply.Text) != ""
-	switch {
+	switch corrected := s.state.task.corrections+s.state.task.agenda.doubts > 0; {
+	case earlier <= 1 && corrected && last != nil && s.aids(aidConstraint):
+		return s.commit(ctx, reply, constrain(hint, *last))
 	case earlier == 0:
 		return s.commit(ctx, reply, hint)
-	case earlier == 1 && last != nil && s.aids(aidConstraint):
-		return s.commit(ctx, reply, constrain(hint, *last))
 	}
 	if err := s.commit(ctx, reply); err != nil {
 		return err

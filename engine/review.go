@@ -23,11 +23,19 @@ func (s *Session) review(answer string) string {
 	switch {
 	// A model that gives up is pressed once. If it says so again, that is an honest answer.
 	case len(lacks) > 0 && s.pressing() && (a.doubts == 0 || untrue || !demand.Admits(answer)):
-		return prompt.Unproven(lacks)
+		return prompt.Unproven(lacks, s.nextCall())
 	case untrue:
 		return prompt.Unfounded(claim.Path, s.pressing())
+	case a.doubts == 0 && s.pressing() && s.guessed():
+		return prompt.Guessed(s.glanced(), s.nextCall())
 	}
 	return ""
+}
+
+// guessed reports whether the model counts or sums over a file of which it has seen only the start.
+func (s *Session) guessed() bool {
+	task := &s.state.task
+	return len(task.agenda.args) == 0 && slices.Contains(demand.Acts(task.goal()), demand.Compute) && len(s.glanced()) > 0
 }
 
 // untrueClaim finds a change that an answer reports, and that no call made.

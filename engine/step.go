@@ -76,10 +76,14 @@ func (s *Session) weigh(ctx context.Context, reply event.Reply, fault *event.Hin
 		reply.Botched = true
 		return errors.Join(errors.New("the model's reply was empty or malformed"), s.commit(ctx, reply))
 	}
+	mustAct := &event.Constraint{Tools: s.toolsBut("skill_search", "search_files", "ask_user", "note")}
 	if fault != nil {
 		last := &event.Constraint{Tools: s.toolsBut(), MayAnswer: true}
+		switch {
+		case s.pressing() && s.aids(aidReview) && len(s.lacks()) > 0:
+			last, fault.Text = mustAct, prompt.Next(fault.Text, s.nextCall())
 		// Made to choose among tools, a small model writes a file where it was only asked to say something.
-		if demand.OnlyAsks(task.request) {
+		case demand.OnlyAsks(task.request):
 			last.Tools = []string{"read_file", "search_files"}
 		}
 		return s.repair(ctx, reply, *fault, task.corrections, last)
@@ -88,11 +92,10 @@ func (s *Session) weigh(ctx context.Context, reply event.Reply, fault *event.Hin
 	if doubt == "" {
 		return s.commit(ctx, reply)
 	}
-	var last *event.Constraint
-	if s.pressing() {
-		last = &event.Constraint{Tools: s.toolsBut("skill_search", "ask_user", "note")}
+	if !s.pressing() {
+		mustAct = nil
 	}
-	return s.repair(ctx, reply, event.Hint{Cause: event.Unproven, Text: doubt}, task.agenda.doubts, last)
+	return s.repair(ctx, reply, event.Hint{Cause: event.Unproven, Text: doubt}, task.agenda.doubts, mustAct)
 }
 
 // keepPartial journals what the user already saw of a reply that broke off, and returns why it did.

@@ -23,6 +23,8 @@ type task struct {
 	nudged, constrained bool
 	rut                 rut
 	agenda              agenda
+	// scope is the request's, until the user says more.
+	scope []string
 	// partBegan is the step after which the open part was given, and skilled is set once a skill was loaded for it.
 	partBegan int
 	skilled   bool
@@ -61,7 +63,7 @@ type task struct {
 }
 
 func newTask(request event.User, firstRan int) task {
-	return task{request: request.Text, limit: request.MaxSteps, firstRan: firstRan, agenda: agenda{parts: request.Parts}, given: map[string]bool{}, tried: map[string]bool{}, done: map[string]*ran{}}
+	return task{request: request.Text, limit: request.MaxSteps, firstRan: firstRan, agenda: agenda{parts: request.Parts}, scope: request.Scope, given: map[string]bool{}, tried: map[string]bool{}, done: map[string]*ran{}}
 }
 
 func (t *task) apply(body event.Body) {
@@ -113,11 +115,14 @@ func (t *task) applyHint(hint event.Hint) {
 			t.agenda.said = append(t.agenda.said, t.answer)
 		}
 		t.answer, t.partBegan, t.skilled, t.corrections, t.rut.depth = "", t.steps, false, 0, 0
+		t.agenda.argsBefore = len(t.agenda.args)
 		t.agenda.opened, t.agenda.sought, t.agenda.tipped, t.agenda.moved, t.agenda.doubts = min(hint.Part, len(t.agenda.parts)), false, false, false, 0
+	case event.Guidance:
+		t.scope = nil
 	case event.Tip:
 		t.agenda.tipped, t.agenda.moved = true, false
 	case event.Unproven:
-		t.agenda.doubts++
+		t.agenda.doubts, t.agenda.moved = t.agenda.doubts+1, false
 		t.setBack(hint, "The model answered without doing it. ")
 	case event.RepeatedCall:
 		t.nudged = true
@@ -160,6 +165,9 @@ func (t *task) tally(call event.Call, result event.Result, last bool) {
 	cause := setback{result.ErrorCode, fmt.Sprintf("%s: %s: %s", call.Tool, result.ErrorCode, result.ErrorMessage)}
 	if result.Refusal != nil {
 		cause = setback{sandboxRefused, fmt.Sprintf("%s: the sandbox refused %s", call.Tool, result.Refusal)}
+	}
+	if call.Tool == "ask_user" && result.Success || result.ErrorCode == tool.Denied {
+		t.scope = nil
 	}
 	if call.Origin != event.ByHarness && (result.Success || cause.code == tool.Denied || cause.code == tool.Declined) {
 		t.refused = !result.Success

@@ -39,6 +39,8 @@ type User struct {
 	MaxSteps   int    `json:"max_steps"`
 	// Parts is the request as a checklist, where its wording gives one.
 	Parts []Part `json:"parts,omitempty"`
+	// Scope lists the only paths that it lets be changed, where it names them all.
+	Scope []string `json:"scope,omitempty"`
 }
 
 // Part is one item of a request's checklist.
@@ -54,6 +56,9 @@ type Want struct {
 	Path string `json:"path,omitempty"`
 	// Gone is set when the file is to be deleted or moved away.
 	Gone bool `json:"gone,omitempty"`
+	// Edits is set when the rest of the file is to stay, and Appends too when text is to be added.
+	Edits   bool `json:"edits,omitempty"`
+	Appends bool `json:"appends,omitempty"`
 	// Holds are values that are to be written into it.
 	Holds []string `json:"holds,omitempty"`
 }

@@ -1,11 +1,11 @@
 package prompt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
-	"cinch/engine/internal/demand"
 )
 
 // Part gives the model one part of the checklist.
@@ -18,39 +18,36 @@ func Part(parts []event.Part, index int) string {
 
 // Advice is what a tip is made from.
 type Advice struct {
-	Acts []demand.Act
 	// Glanced files were shown only in part.
 	Missing, Glanced []string
+	Lacks            []event.Want
+	// Next is a Recipe.
+	Next string
 }
 
-// Tip names the tool for a kind of work that small models try with the wrong one. It is empty if there is nothing to say.
+// Tip tells the model where it stands, and what to call. It is empty if there is nothing to say.
 func Tip(advice Advice) string {
-	var commands []string
-	for _, act := range advice.Acts {
-		if command := map[demand.Act]string{demand.Folder: "mkdir", demand.Move: "mv", demand.Copy: "cp", demand.Delete: "rm"}[act]; command != "" {
-			commands = append(commands, command)
-		}
+	if !slices.ContainsFunc(advice.Lacks, func(want event.Want) bool { return want.Path != "" }) {
+		advice.Lacks = nil
 	}
-	return render("tip", struct {
-		Missing, Glanced, Commands string
-		Computes                   bool
-	}{strings.Join(advice.Missing, " or "), strings.Join(advice.Glanced, " and "), strings.Join(commands, " and "), slices.Contains(advice.Acts, demand.Compute)})
+	return render("tip", struct{ Missing, Glanced, Lacks, Next string }{
+		strings.Join(advice.Missing, " or "), strings.Join(advice.Glanced, " and "), spell(advice.Lacks), advice.Next,
+	})
 }
 
-// Left tells what a part still lacks after a change. It is empty if that is nothing in particular.
-func Left(lacks []event.Want) string {
-	if !slices.ContainsFunc(lacks, func(want event.Want) bool { return want.Path != "" }) {
-		return ""
-	}
-	return render("left", spell(lacks))
+// Unproven turns down an answer that came before the changes that were asked for. next is a Recipe.
+func Unproven(lacks []event.Want, next string) string {
+	return render("unproven", struct{ Lacks, Next string }{spell(lacks), next})
 }
 
-// Unproven turns down an answer that came before the changes that were asked for.
-func Unproven(lacks []event.Want) string {
-	return render("unproven", struct {
-		Lacks string
-		Gone  bool
-	}{spell(lacks), lacks[0].Gone})
+// Guessed turns down an answer that rests on the start of a file.
+func Guessed(files []string, next string) string {
+	return render("guessed", struct{ Files, Next string }{strings.Join(files, " and "), cmp.Or(next, "shell")})
+}
+
+// Next ends a correction with a Recipe, if there is one.
+func Next(correction, next string) string {
+	return strings.TrimSpace(correction + "\n" + Tip(Advice{Next: next}))
 }
 
 func spell(lacks []event.Want) string {
@@ -63,6 +60,8 @@ func spell(lacks []event.Want) string {
 			facts = append(facts, want.Path+" is still there")
 		case want.Holds != nil:
 			facts = append(facts, want.Path+" does not have "+strings.Join(want.Holds, " or "))
+		case want.Edits:
+			facts = append(facts, want.Path+" is unchanged")
 		default:
 			facts = append(facts, want.Path+" has not been written")
 		}

@@ -107,6 +107,8 @@ func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 	case call.Origin == event.ByFlow:
 		c.add(fmt.Sprintf("[The harness called %s %s:]\n%s", call.Tool, call.Args, result.View))
 	case result.ErrorCode != "" && call.Tool != "skill_search":
+	case call.Tool == "search_files" && string(call.Args) != "{}":
+		c.add("Further down:\n" + strings.TrimSpace(result.View))
 	case call.Tool == "search_files":
 		if result.View != c.listing {
 			c.listing = result.View

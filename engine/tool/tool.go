@@ -36,6 +36,8 @@ type Request struct {
 	Identity string
 	// Goal is the user's request, or the part of it that is being worked on.
 	Goal string
+	// Wants are the changes that the request evidently asks for.
+	Wants []event.Want
 	// Literal turns off the guessing of what a call evidently means, and Terse the tips in its result. Both are for measuring them.
 	Literal, Terse bool
 }

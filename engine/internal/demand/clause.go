@@ -15,6 +15,7 @@ const (
 	Unknown Act = iota
 	Look
 	Tell
+	Ask
 	Compute
 	Work
 	Create
@@ -32,17 +33,17 @@ func (a Act) changes() bool { return a >= Create }
 var verbs = func() map[string]Act {
 	acts := map[string]Act{}
 	for act, words := range map[Act]string{
-		Look:    "read open look find search ask get take see",
-		Tell:    "tell show say explain report list print describe answer reply give display",
-		Compute: "count sum total calculate compute average sort join merge concatenate combine extract filter reverse dedupe deduplicate",
+		Look:    "read open look find search locate get take see",
+		Tell:    "tell show say explain report list print describe answer reply give display what what's which who where when why",
+		Compute: "count tally concat sum total calculate compute average sort join merge concatenate combine extract filter reverse dedupe deduplicate",
 		Work:    "run execute check validate verify test build triage review summarise summarize analyse analyze commit compare convert translate install",
-		Create:  "create write save make put store generate export output",
+		Create:  "create write save make put store generate export output record dump touch",
 		Append:  "append add",
-		Edit:    "set change replace edit insert prepend increase decrease bump enable disable swap switch",
+		Edit:    "set change replace edit insert prepend increase decrease bump enable disable swap switch flip raise lower uncomment",
 		Mend:    "fix update correct repair refactor",
-		Copy:    "copy duplicate",
-		Move:    "move rename",
-		Delete:  "delete remove erase",
+		Copy:    "copy duplicate clone backup",
+		Move:    "move rename relocate",
+		Delete:  "delete remove erase drop trash",
 	} {
 		for word := range strings.FieldsSeq(words) {
 			acts[word] = act
@@ -56,7 +57,8 @@ var (
 	// A strong joint sets one thing after another. A weak one may also join two halves of one thing.
 	strongJoint = regexp.MustCompile(`(?i)[.!?;:]?\s*\n\s*(?:(?:\d+[.)]|[-*])\s+)?|[.!?;]\s+|,?\s+(?:and\s+)?(?:then|after that|afterwards|finally),?\s+`)
 	weakJoint   = regexp.MustCompile(`(?i),\s+(?:and\s+)?|\s+and\s+`)
-	preamble    = regexp.MustCompile(`(?i)^(?:(?:\d+[.)]|[-*]|please|(?:can|could|would) you|i (?:want|need) you to|now|first|next|then|also|and|finally|lastly|after that|afterwards|actually|ok|okay|no|on second thoughts?|in \S+),?\s+)*`)
+	preamble    = regexp.MustCompile(`(?i)^(?:(?:\d+[.)]|[-*]|please|(?:can|could|would) you|(?:i|we)(?: want| need|['’]d like| would like)(?: you)? to|go ahead and|let['’]s|just|kindly|hey|hi|pls|now|first|next|then|also|and|finally|lastly|after that|afterwards|actually|ok|okay|no|on second thoughts?|(?:in|inside|from|using) \S+),?\s+)*`)
+	tallies     = regexp.MustCompile(`^(?:tell me |what(?:['’]s| is) )?(?:how many|the (?:total|sum|average|number of))\b`)
 	folderWord  = regexp.MustCompile(`(?i)^\w+ (?:an? |the )?(?:new |empty )*(?:sub)?(?:folder|directory)\b`)
 )
 
@@ -77,7 +79,13 @@ func actOf(text string) Act {
 	text = strings.ToLower(text[len(preamble.FindString(text)):])
 	verb, rest, _ := strings.Cut(text, " ")
 	switch act := verbs[verb]; {
-	case strings.HasPrefix(text, "add up "):
+	case strings.HasPrefix(text, "ask me "):
+		return Ask
+	case strings.HasPrefix(text, "get rid of "):
+		return Delete
+	case strings.HasPrefix(text, "make a copy ") || strings.HasPrefix(text, "make a backup "):
+		return Copy
+	case strings.HasPrefix(text, "add up ") || strings.HasPrefix(text, "work out ") || (act == Unknown || act == Tell) && tallies.MatchString(text):
 		return Compute
 	case strings.HasPrefix(text, "back up "):
 		return Copy

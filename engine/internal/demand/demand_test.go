@@ -2,11 +2,10 @@ package demand
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 func exists(path string) bool {
@@ -51,6 +50,10 @@ func TestParts(t *testing.T) {
 		`Don't delete a.txt.`:                                        "",
 		`Write a haiku about Node.js.`:                               "",
 		`Delete gone.txt.`:                                           "",
+		`Remove a.txt from b.txt.`:                                   "b.txt",
+		`Remove a.txt from git.`:                                     "",
+		`Move a.txt's title to the top.`:                             "a.txt",
+		`I need a list of colours in n.txt.`:                         "n.txt",
 		`Lösche a.txt.`:                                              "",
 	} {
 		if got := spelled(request); got != want {
@@ -78,20 +81,41 @@ func TestClaims(t *testing.T) {
 }
 
 func TestMissingLeavesOutWhatTheRequestMakes(t *testing.T) {
-	if got := Missing(`Create n.txt, then append a line to n.txt and to gone.txt.`, exists); !slices.Equal(got, []string{"gone.txt"}) {
+	if got := Chores(`Create n.txt, then append a line to n.txt and to gone.txt.`, exists)[1].Missing; !slices.Equal(got, []string{"gone.txt"}) {
 		t.Errorf("got %v", got)
 	}
 }
 
+func TestScope(t *testing.T) {
+	for request, want := range map[string]string{
+		`Delete a.txt, and nothing else.`:                     "a.txt",
+		`Read a.txt and write its first word into w.txt.`:     "w.txt",
+		`Move a.txt into the docs folder.`:                    "a.txt docs",
+		`In gone.ini set x to 1. If it is not there, do not.`: "gone.ini",
+		`Rename f to g in a.txt and update the callers.`:      "",
+		`Replace x with y in a.txt and all other files.`:      "",
+		`Fix the bug in app.ini.`:                             "",
+		`Create n.txt. Tidy up afterwards.`:                   "",
+	} {
+		if got := strings.Join(Scope(request, exists), " "); got != want {
+			t.Errorf("%s\nmay change %q, not %q", request, want, got)
+		}
+	}
+}
+
 func TestEachPartIsAPieceOfTheRequest(t *testing.T) {
-	words := rapid.SampledFrom(strings.Split(`create|delete|set|then|and|,|.|a.txt|n.txt|"|“|”|'|to|in|into|1.|İ|please|folder|called|../x.txt|`+"\n|`", "|"))
-	rapid.Check(t, func(t *rapid.T) {
-		request := strings.Join(rapid.SliceOfN(words, 0, 20).Draw(t, "words"), rapid.SampledFrom([]string{" ", ""}).Draw(t, "gap"))
-		Missing(request, exists)
+	words := strings.Split(`create|delete|move|set|then|and|,|.|:|a.txt|n.txt|"|“|”|'|to|in|into|1.|İ|please|folder|called|../x.txt|`+"\n|`", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var request string
+		for range random.IntN(16) {
+			request += words[random.IntN(len(words))] + " "[:min(random.IntN(5), 1)]
+		}
+		Scope(request, exists)
 		for _, part := range Parts(request, exists) {
 			if !strings.Contains(request, part.Text) {
 				t.Fatalf("%q is not in %q", part.Text, request)
 			}
 		}
-	})
+	}
 }

@@ -14,30 +14,33 @@ const (
 	maxParts = 8
 )
 
-// hedged finds a request that may rightly end with nothing changed.
-var hedged = regexp.MustCompile("(?i)```|" + `\b(?:if|unless|whether|otherwise|dry.run|hypothetically)\b|\b(?:not|don't|without) (?:actually|(?:chang|modify|writ|touch|edit|do)\w* (?:anything|it|any files?))`)
+var hedged = regexp.MustCompile(`(?i)\b(?:if|unless|whether|otherwise|dry.run|hypothetically)\b|\b(?:not|don't|without) (?:actually|(?:chang|modify|writ|touch|edit|do)\w* (?:anything|it|any files?))`)
+
+// Hedged reports whether a request may rightly end with nothing changed.
+func Hedged(request string) bool {
+	return len(request) > maxBytes || hedged.MatchString(unquoted(request)) || strings.Contains(request, "```")
+}
 
 // Parts splits a request into the things to be done one after another, each with the changes that it evidently wants.
-// exists tells which paths are in the workspace now. It returns nil where there is nothing to hold the work to.
+// It returns nil where there is nothing to hold the work to.
 func Parts(request string, exists func(path string) bool) []event.Part {
-	if len(request) > maxBytes || hedged.MatchString(unquoted(request)) || strings.Contains(request, "```") {
+	if Hedged(request) {
 		return nil
 	}
-	made := map[string]bool{}
 	var parts []event.Part
 	var from int
 	var lead Act
-	for _, c := range clauses(request) {
-		wants := wantsOf(request[c.from:c.to], c.act, func(path string) bool { return made[path] || exists(path) })
-		for _, want := range wants {
-			made[want.Path] = !want.Gone
+	for _, c := range Chores(request, exists) {
+		// The line that opens a list is no part of its first item.
+		if len(parts) == 0 && c.Act == Unknown && len(c.Files) == 0 && len(c.Wants) == 0 && strings.HasPrefix(request[c.to:], ":") {
+			continue
 		}
-		if len(parts) == 0 || startsPart(parts[len(parts)-1], lead, c, wants) {
+		if len(parts) == 0 || startsPart(parts[len(parts)-1], lead, c.clause, c.Wants) {
 			parts, from, lead = append(parts, event.Part{}), c.from, Unknown
 		}
 		part := &parts[len(parts)-1]
-		part.Text, part.Wants, lead = strings.TrimRight(request[from:c.to], ". "), append(part.Wants, wants...), max(lead, c.act)
-		part.Answers = part.Answers || c.act == Tell
+		part.Text, part.Wants, lead = strings.TrimRight(request[from:c.to], ". "), append(part.Wants, c.Wants...), max(lead, c.Act)
+		part.Answers = part.Answers || c.Act == Tell || c.Act == Compute && tallies.MatchString(strings.TrimSpace(c.Words[len(preamble.FindString(c.Words)):])) && len(c.Wants) == 0
 	}
 	if len(parts) > maxParts || len(parts) < 2 && !slices.ContainsFunc(parts, func(p event.Part) bool { return len(p.Wants) > 0 }) {
 		return nil

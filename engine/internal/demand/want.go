@@ -18,6 +18,8 @@ var (
 	exception = regexp.MustCompile(`(?i)\b(?:but|except|without|not|leave|leaving|keep|keeping|so that|because|since|using|based on|according to|like)\b`)
 	newValue  = regexp.MustCompile(`(?i)\bto ("[^"]+"|[\w-]*[\d.][\w.-]*\w|\d)`)
 	pronoun   = regexp.MustCompile(`(?i)\b(?:this|these|following|below)\b|:`)
+	wish      = regexp.MustCompile(`(?i)^(?:i|we)(?: need| want|['’]d like| would like) (?:an?|the) `)
+	wholesale = regexp.MustCompile(`(?i)\b(?:contents?|everything|whole|entire|all (?:the |of the )?(?:lines|text))\b`)
 	onDisk    = regexp.MustCompile(`(?i)\b(?:files?|folders?|director(?:y|ies)|scripts?|originals?)\b`)
 )
 
@@ -45,7 +47,10 @@ func mentions(text string, exists func(string) bool) (found []mention) {
 		switch lower := strings.ToLower(written); {
 		case at[0] == verb:
 			role = object
-		case slices.Contains([]string{"the", "a", "an", "new", "empty", "file", "files", "both", "each"}, lower):
+		case role == object && (lower == "up" || lower == "rid" || lower == "copy" || lower == "backup" || lower == "of"):
+		case named && strings.HasPrefix(text[at[1]:], "'s"):
+			found, role = append(found, mention{name, "of", exists(name)}), ""
+		case slices.Contains([]string{"the", "a", "an", "new", "empty", "file", "files", "folder", "directory", "both", "each"}, lower):
 		case lower == "," || lower == "and":
 			role = listed
 		case named || name != "." && filepath.IsLocal(name) && role != "" && exists(name):
@@ -72,12 +77,9 @@ func absent(m mention) bool  { return !m.exists }
 func either(mention) bool    { return true }
 
 // wantsOf lists the changes that one clause cannot be done without.
-func wantsOf(text string, act Act, exists func(string) bool) (wants []event.Want) {
-	if cut := exception.FindStringIndex(unquoted(text)); cut != nil {
-		text = text[:cut[0]]
-	}
-	named := mentions(text, exists)
-	objects, edited := paths(named, present, object), paths(named, present, object, "in", "to", "of", "from", "into")
+func wantsOf(text string, act Act, named []mention, objects []string) (wants []event.Want) {
+	edited := paths(named, present, object, "in", "inside", "to", "of", "from", "into")
+	isFile := func(m mention) bool { return IsFileName(m.path) }
 	var targets []string
 	switch {
 	case act == Folder:
@@ -90,20 +92,28 @@ func wantsOf(text string, act Act, exists func(string) bool) (wants []event.Want
 	case act == Create:
 		targets = append(paths(named, absent, object, "in", "as", "called", "named"), paths(named, either, "into", "to")...)
 	case act == Copy:
-		targets = paths(named, func(m mention) bool { return IsFileName(m.path) }, "into", "to", "as")
+		targets = paths(named, isFile, "into", "to", "as", "called", "named")
 	case act == Compute || act == Work || act == Look:
-		targets = paths(named, func(m mention) bool { return IsFileName(m.path) }, "into")
+		targets = paths(named, isFile, "into")
+	case act == Unknown && wish.MatchString(text):
+		targets = paths(named, absent, "into", "in", "to", "as", "called", "named")
 	case act == Edit || act == Append || act == Delete || act == Move:
+		if within := paths(named, present, "in", "inside", "of", "from"); len(within) > 0 && act != Edit && act != Append {
+			edited = within
+		} else if act == Delete {
+			edited = nil
+		}
 		targets = slices.DeleteFunc(edited, func(name string) bool { return !IsFileName(name) && name == strings.ToLower(name) })
 	}
 	for _, name := range targets {
-		wants = append(wants, event.Want{Path: name})
+		edits := act >= Append && act != Copy && !wholesale.MatchString(unquoted(text))
+		wants = append(wants, event.Want{Path: name, Edits: edits, Appends: edits && act == Append})
 	}
 	if act == Edit && len(wants) == 1 {
 		wants[0].Holds = newValues(text, wants[0].Path)
 	}
 	// Where a fault is mended, or which files "every script" means, is for the model to find.
-	vague := len(named) == 0 && onDisk.MatchString(unquoted(text)) && !pronoun.MatchString(unquoted(text))
+	vague := !slices.ContainsFunc(named, isFile) && onDisk.MatchString(unquoted(text)) && !pronoun.MatchString(unquoted(text))
 	if len(wants) == 0 && act > Folder && (vague || act == Mend && len(edited) > 0) {
 		return []event.Want{{}}
 	}
@@ -125,22 +135,4 @@ func newValues(text, target string) (values []string) {
 		}
 	}
 	return values
-}
-
-// Missing lists the files that a request takes for granted, and that are not there.
-func Missing(request string, exists func(path string) bool) (missing []string) {
-	var made []string
-	for _, c := range clauses(request[:min(len(request), maxBytes)]) {
-		text, roles := request[c.from:c.to], []string{object, "in", "of", "from"}
-		for _, want := range wantsOf(text, c.act, exists) {
-			made = append(made, want.Path)
-		}
-		if c.act == Append {
-			roles = []string{"to", "of"}
-		}
-		if c.act != Unknown && c.act != Create && c.act != Folder {
-			missing = append(missing, paths(mentions(text, exists), func(m mention) bool { return !m.exists && !slices.Contains(made, m.path) }, roles...)...)
-		}
-	}
-	return missing
 }

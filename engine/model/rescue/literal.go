@@ -32,6 +32,16 @@ func pythonCalls(text string) decoded {
 	return s.decoded(text, calls)
 }
 
+// pythonDict reads a JSON call that is written with Python's quotes.
+func pythonDict(text string) decoded {
+	if !strings.HasPrefix(text, "{'") {
+		return decoded{}
+	}
+	s := scanner{rest: text}
+	calls := jsonCalls(s.value()).calls
+	return s.decoded(text, calls)
+}
+
 // gemmaCall reads call:f{k:v}.
 func gemmaCall(text string) decoded {
 	s := scanner{rest: text, stripped: true}

@@ -63,12 +63,16 @@ func quoted(reply string, place int) bool {
 
 var example = regexp.MustCompile(`(?i)(?:\bexample\b|\be\.g\.|\blooks? like\b|\b(?:would|could|might) (?:write|be|look|send|call|use)\b|\bformat is\b)[^.\n]*\s*$`)
 
+var announcement = regexp.MustCompile(`(?i)\b(?:I['’]ll|I will|I need to|let me|let['’]s)\b[^\n]*$`)
+
 func introduces(prose string) bool { return example.MatchString(prose[max(0, len(prose)-200):]) }
 
 func callsFrom(reply string, start int, offered []event.ToolSpec) Written {
 	written := Written{Text: strings.TrimSpace(reply[:start])}
 	// Prose may follow calls that open a reply. Around a fenced one, it explains an example.
 	leads := written.Text == "" && !strings.HasPrefix(strings.TrimSpace(reply), "```")
+	// So it may follow those that the model has just announced.
+	leads = leads || strings.HasSuffix(reply[:start], "\n") && announcement.MatchString(written.Text)
 	for rest := reply[start:]; ; {
 		gap := wrapping.FindString(rest)
 		if rest = rest[len(gap):]; rest == "" {
@@ -105,7 +109,7 @@ type decoded struct {
 }
 
 func decode(text string) decoded {
-	for _, shape := range []func(string) decoded{jsonCalls, namedJSON, xmlCall, pythonCalls, gemmaCall} {
+	for _, shape := range []func(string) decoded{jsonCalls, pythonDict, namedJSON, xmlCall, pythonCalls, gemmaCall} {
 		if found := shape(text); len(found.calls) > 0 {
 			return found
 		}

@@ -56,7 +56,7 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 		outcome, err := c.await(ctx, request, started)
 		if result, ok := outcome.Data.(commandResult); ok && result.Job == "" && before != nil {
 			if outcome.Touched = c.census().since(before); outcome.Touched != nil && result.Output == "" && *result.ExitCode == 0 {
-				outcome.View += request.Tip(report(*outcome.Touched, args.Command))
+				outcome.View += request.Tip(c.report(ctx, request, *outcome.Touched, args.Command))
 			}
 		}
 		return outcome, err

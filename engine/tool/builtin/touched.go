@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"context"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,6 +11,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/tool"
 )
 
 // maxWatched bounds the look before and after each command to a few milliseconds.
@@ -58,7 +61,7 @@ func (now census) since(before census) *event.Touched {
 }
 
 // report tells the model what a silent command did, which it would otherwise guess.
-func report(touched event.Touched, command string) string {
+func (c Config) report(ctx context.Context, request tool.Request, touched event.Touched, command string) string {
 	const shown = 5
 	var facts []string
 	for i, names := range [][]string{touched.Created, touched.Changed, touched.Removed} {
@@ -76,5 +79,22 @@ func report(touched event.Touched, command string) string {
 	case len(facts) == 0:
 		return "\n[No file changed.]"
 	}
-	return "\n[" + strings.Join(facts, " ") + "]"
+	if len(touched.Created) == 1 && strings.Contains(command, ">") {
+		facts = append(facts, c.peek(ctx, request, touched.Created[0]))
+	}
+	return "\n[" + strings.TrimSpace(strings.Join(facts, " ")) + "]"
+}
+
+// peek quotes a very short file, if read_file would show it unasked.
+func (c Config) peek(ctx context.Context, request tool.Request, path string) string {
+	const short = 60
+	where, err := c.locateToRead(ctx, request, path)
+	if err != nil || where.readApproval() != nil {
+		return ""
+	}
+	content, err := where.readWhole()
+	if err != nil || len(content) > short {
+		return ""
+	}
+	return fmt.Sprintf("It holds %q.", strings.TrimSpace(content))
 }

@@ -55,7 +55,7 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "%s names a folder. Give a file's path; its folders are made for you.", args.Path)
 	}
 	if !where.exists() {
-		return c.planChange(ctx, change{place: where, after: args.Content, creates: true, known: true})
+		return c.planChange(ctx, change{place: where, after: withoutFullStop(request, args.Content), creates: true, known: true})
 	}
 	before, err := where.readWhole()
 	if err != nil {
@@ -69,6 +69,9 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 		return tool.Plan{}, tool.Errorf(tool.NotRead, "%s exists, and you have not read all of it. Call read_file on it first, or change a part with edit_file.", where.name)
 	case hash != hashOf(before):
 		return tool.Plan{}, tool.Errorf(tool.Stale, "%s changed since you read it. Call read_file on it again first.", where.name)
+	}
+	if args.Content, err = keepingTheRest(request, where.name, before, args.Content); err != nil {
+		return tool.Plan{}, err
 	}
 	// The model was shown neither the BOM nor the carriage returns, so it cannot have meant to drop them.
 	after := edit.WithLineEnds(args.Content, before)

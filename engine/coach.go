@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"bufio"
+	"os"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/internal/demand"
+	"cinch/engine/prompt"
+)
+
+// coaching says how to go about the goal before the first step on it, and what is left of it after each step that worked.
+func (s *Session) coaching() []event.Body {
+	task := &s.state.task
+	a := &task.agenda
+	if !s.pressing() || task.constrained || task.corrections > 0 {
+		return nil
+	}
+	var advice prompt.Advice
+	switch {
+	case !a.tipped && task.steps == task.partBegan && s.aids(aidTips):
+		for _, chore := range s.chores() {
+			advice.Missing = append(advice.Missing, chore.Missing...)
+		}
+		if a.opened > 0 && len(a.touches) > 0 {
+			advice.Missing = nil
+		}
+		if advice.Next = s.nextCall(); advice.Next == "" && !task.skilled && a.looks == 0 {
+			advice.Glanced = s.glanced()
+		}
+	case a.moved && s.aids(aidChecklist):
+		if advice.Lacks = s.lacks(); len(advice.Lacks) > 0 {
+			advice.Next = s.nextCall()
+		}
+	}
+	if tip := prompt.Tip(advice); tip != "" {
+		return []event.Body{event.Hint{Cause: event.Tip, Text: tip}}
+	}
+	return nil
+}
+
+// chores reads the goal as of its start, when the files that it has since removed were there and those that it made were not.
+func (s *Session) chores() []demand.Chore {
+	a := &s.state.task.agenda
+	return demand.Chores(s.state.task.goal(), func(path string) bool {
+		if i := slices.IndexFunc(a.touches, func(t touch) bool { return t.path == path && t.part == a.current() }); i >= 0 {
+			return !a.touches[i].created
+		}
+		return s.exists(path)
+	})
+}
+
+// nextCall spells out the call for the goal's first chore that is not done. It is empty if that is not evident.
+func (s *Session) nextCall() string {
+	task := &s.state.task
+	// A skill says how, and what a small model reads last wins.
+	if !s.aids(aidTips) || task.skilled || !s.pressing() || demand.Hedged(task.request) {
+		return ""
+	}
+	lacks, chores := s.lacks(), s.chores()
+	for i, chore := range chores {
+		if len(chore.Wants) == 0 {
+			if len(task.agenda.args) > task.agenda.argsBefore || chore.Act == demand.Unknown && i < len(chores)-1 {
+				continue
+			}
+			// "Count them, and write the number into n.txt" is one command.
+			if i+1 < len(chores) && chores[i+1].Act == demand.Create && len(chores[i+1].Files) == 0 && len(chores[i+1].Literals) == 0 && chore.Act != demand.Ask {
+				chore.Destination = chores[i+1].Destination
+			}
+			if recipe := prompt.Recipe(chore, s.firstLine); recipe != "" || task.agenda.looks == 0 {
+				return recipe
+			}
+			continue
+		}
+		isLacking := func(path string) bool {
+			return slices.ContainsFunc(lacks, func(want event.Want) bool { return want.Path == path })
+		}
+		if chore.Wants = slices.DeleteFunc(chore.Wants, func(want event.Want) bool { return !isLacking(want.Path) }); len(chore.Wants) > 0 {
+			if chore.Wants[0].Gone {
+				chore.Objects = slices.DeleteFunc(chore.Objects, func(path string) bool { return !isLacking(path) })
+			}
+			return prompt.Recipe(chore, s.firstLine)
+		}
+	}
+	return ""
+}
+
+// firstLine is empty for a file of which the gate has shown the model nothing.
+func (s *Session) firstLine(path string) string {
+	if len(s.state.seen[path]) == 0 {
+		return ""
+	}
+	file, err := os.OpenInRoot(s.config.Tools.Workspace, path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Scan()
+	return strings.TrimPrefix(lines.Text(), "\uFEFF")
+}
+
+// glanced lists the files that the goal names, and of which the model has seen only a part.
+func (s *Session) glanced() []string {
+	return slices.DeleteFunc(namedFiles(s.config.Tools.Workspace, s.state.task.goal()), func(path string) bool {
+		_, whole := s.state.ReadWhole(path)
+		return whole || len(s.state.seen[path]) == 0
+	})
+}
