@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/ollama/ollama/api"
@@ -16,6 +17,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/model"
+	"cinch/engine/model/internal/failure"
 )
 
 const (
@@ -24,14 +26,19 @@ const (
 	keepAlive = 30 * time.Minute
 )
 
-// Chat is a model.Model.
+// Chat is a model.Model and a model.Loader.
 type Chat struct {
 	server
-	name   string
-	window int
+	name  string
+	tools bool
+	// asked is the window of every request, since a change would restart the model. given is what the server made of it.
+	asked int
+	given atomic.Int64
+	// thoughtless is set once the server has said that the model cannot think.
+	thoughtless atomic.Bool
 }
 
-// OpenChat checks that the model is local and can call tools. The window is
+// OpenChat checks that the model is local. The window is
 // lowered to what the model was trained for, as the server would do silently.
 func OpenChat(ctx context.Context, host *url.URL, name string, window int) (*Chat, error) {
 	s := connect(host)
@@ -39,18 +46,24 @@ func OpenChat(ctx context.Context, host *url.URL, name string, window int) (*Cha
 	if err != nil {
 		return nil, err
 	}
-	if len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, ollamamodel.CapabilityTools) {
-		return nil, fmt.Errorf("%s cannot call tools; name a model that can with --model", name)
+	// Older servers list no capabilities.
+	can := func(capability ollamamodel.Capability) bool {
+		return len(shown.Capabilities) == 0 || slices.Contains(shown.Capabilities, capability)
+	}
+	if !can(ollamamodel.CapabilityCompletion) && !can(ollamamodel.CapabilityTools) {
+		return nil, fmt.Errorf("%s cannot chat; name a model that can with --model", name)
 	}
 	architecture, _ := shown.ModelInfo["general.architecture"].(string)
 	if trained, _ := shown.ModelInfo[architecture+".context_length"].(float64); trained > 0 {
 		window = min(window, int(trained))
 	}
-	return &Chat{s, name, window}, nil
+	return &Chat{server: s, name: name, tools: can(ollamamodel.CapabilityTools), asked: window}, nil
 }
 
 func (c *Chat) Name() string { return c.name }
-func (c *Chat) Window() int  { return c.window }
+
+// CallsTools is false for a model whose requests must carry no tools. Package action gives it some.
+func (c *Chat) CallsTools() bool { return c.tools }
 
 func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
 	wire, err := c.encode(request)
@@ -67,7 +80,7 @@ func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(mode
 		message := chunk.Message
 		text.WriteString(message.Content)
 		thinking.WriteString(message.Thinking)
-		if message.Content != "" || message.Thinking != "" {
+		if message.Content != "" || message.Thinking != "" || !chunk.Done {
 			stream(model.Delta{Text: message.Content, Thinking: message.Thinking})
 		}
 		for _, call := range message.ToolCalls {
@@ -84,10 +97,14 @@ func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(mode
 		return reply, nil
 	case ctx.Err() != nil:
 		return reply, ctx.Err()
-	case err == nil || errors.Is(err, io.ErrUnexpectedEOF):
-		return reply, fmt.Errorf("the stream from %s ended before the reply was complete; see the server's log", c.host)
-	case strings.Contains(err.Error(), "exceeds the context length") || strings.Contains(err.Error(), "exceeds the available context"):
-		return reply, fmt.Errorf("%w of %d tokens (%w)", model.ErrOverflow, c.window, err)
+	// The client reports a line that was broken off as an error whose words are that line.
+	case err == nil || errors.Is(err, io.ErrUnexpectedEOF) || strings.HasPrefix(err.Error(), "{"):
+		return reply, failure.Mark(fmt.Errorf("the stream from %s ended before the reply was complete; see the server's log", c.host), model.ErrUnavailable)
+	case errors.Is(kindOf(err), model.ErrOverflow):
+		return reply, fmt.Errorf("%w of %d tokens (%w)", model.ErrOverflow, c.Window(), err)
+	case wire.Think.Bool() && strings.Contains(err.Error(), "does not support thinking"):
+		c.thoughtless.Store(true)
+		return c.Chat(ctx, request, stream)
 	}
 	return reply, c.explain(c.name, err)
 }
@@ -98,6 +115,17 @@ func usage(m api.Metrics) event.Usage {
 		OutputTokens:  m.EvalCount,
 		PrefillMillis: m.PromptEvalDuration.Milliseconds(),
 		OutputMillis:  m.EvalDuration.Milliseconds(),
+		LoadMillis:    m.LoadDuration.Milliseconds(),
+		CachedTokens:  m.PromptEvalCachedCount,
+	}
+}
+
+func (c *Chat) options() map[string]any {
+	return map[string]any{
+		"temperature": temperature,
+		"num_ctx":     c.asked,
+		// Older servers penalise repeats by default, and calls must repeat paths and code exactly.
+		"repeat_penalty": 1,
 	}
 }
 
@@ -107,18 +135,13 @@ func (c *Chat) encode(request model.Request) (*api.ChatRequest, error) {
 		Format:    request.Format,
 		KeepAlive: &api.Duration{Duration: keepAlive},
 		// Left out, thinking is on for the models that have it.
-		Think: &api.ThinkValue{Value: request.Think},
+		Think: &api.ThinkValue{Value: request.Think && !c.thoughtless.Load()},
 		// Left out, the server drops the oldest messages without a word.
 		Truncate: new(false),
 		Shift:    new(false),
-		Options: map[string]any{
-			"temperature": temperature,
-			"num_ctx":     c.window,
-			"num_predict": request.MaxTokens,
-			// Older servers penalise repeats by default, and calls must repeat paths and code exactly.
-			"repeat_penalty": 1,
-		},
+		Options:  c.options(),
 	}
+	wire.Options["num_predict"] = request.MaxTokens
 	for _, spec := range request.Tools {
 		tool := api.Tool{Type: "function", Function: api.ToolFunction{Name: spec.Name, Description: spec.Description}}
 		if err := json.Unmarshal(spec.Parameters, &tool.Function.Parameters); err != nil {

@@ -58,7 +58,7 @@ func TestTheRequestLeavesNothingToTheServersDefaults(t *testing.T) {
 		t.Errorf("the reply is %s", got)
 	}
 	for _, want := range []string{
-		`"think":false`, `"truncate":false`, `"shift":false`, `"temperature":0.2`, `"num_ctx":4096`, `"num_predict":1024`,
+		`"think":false`, `"truncate":false`, `"shift":false`, `"temperature":0.2`, `"num_ctx":4096`, `"num_predict":1024`, `"keep_alive":"30m0s"`,
 		`"arguments":{"z":"1","a":"2"}`, `"tool_name":"f","tool_call_id":"c1"`, `"properties":{"z":`,
 	} {
 		if !strings.Contains(sent, want) {
@@ -89,7 +89,7 @@ func TestUnfitModelsAreRefused(t *testing.T) {
 		{"big:120b-Cloud", localModel, "cloud model", false},
 		{"big:cloud", localModel, "cloud model", false},
 		{"innocent", `{"remote_host":"https://example.invalid"}`, "cloud model", true},
-		{"plain", `{"capabilities":["completion"]}`, "cannot call tools", true},
+		{"minilm", `{"capabilities":["embedding"]}`, "cannot chat", true},
 	} {
 		var sent string
 		_, err := OpenChat(t.Context(), serve(t, c.show, http.StatusOK, "", &sent), c.name, 8192)

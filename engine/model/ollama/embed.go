@@ -27,9 +27,7 @@ func OpenEmbedder(ctx context.Context, host *url.URL, name string) (*Embedder, e
 	if err != nil {
 		return nil, s.explain(name, err)
 	}
-	i := slices.IndexFunc(list.Models, func(m api.ListModelResponse) bool {
-		return strings.EqualFold(strings.TrimSuffix(m.Name, ":latest"), strings.TrimSuffix(name, ":latest"))
-	})
+	i := slices.IndexFunc(list.Models, func(m api.ListModelResponse) bool { return sameName(m.Name, name) })
 	if i < 0 {
 		return nil, fmt.Errorf("the server at %s has no model %s; pull it, or name another with --embed-model", host, name)
 	}

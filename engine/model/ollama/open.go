@@ -9,8 +9,11 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/ollama/ollama/api"
+
+	"cinch/engine/model/internal/failure"
 )
 
 // server is one Ollama server.
@@ -22,6 +25,36 @@ type server struct {
 // connect sets no timeout: on a CPU, minutes can pass before the first byte of a reply.
 func connect(host *url.URL) server {
 	return server{host, api.NewClient(host, &http.Client{})}
+}
+
+// Answers reports whether the server at host is an Ollama.
+func Answers(ctx context.Context, host *url.URL) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	version, err := connect(host).client.Version(ctx)
+	return err == nil && version != ""
+}
+
+func sameName(a, b string) bool {
+	return strings.EqualFold(strings.TrimSuffix(a, ":latest"), strings.TrimSuffix(b, ":latest"))
+}
+
+// RefuseCloud fails if the server at host is an Ollama that would forward the model to its cloud.
+// It is for those who reach a server through another API, which does not tell.
+func RefuseCloud(ctx context.Context, host *url.URL, name string) error {
+	if err := RefuseCloudName(name); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	if list, err := connect(host).client.List(ctx); err == nil {
+		for _, m := range list.Models {
+			if sameName(m.Name, name) && (m.RemoteHost != "" || m.RemoteModel != "") {
+				return cloudError(name)
+			}
+		}
+	}
+	return nil
 }
 
 // RefuseCloudName fails for a name that Ollama would forward to its cloud.
@@ -53,8 +86,18 @@ func (s server) show(ctx context.Context, name string) (*api.ShowResponse, error
 	return shown, nil
 }
 
+// kindOf reads the words of an error with no status too, since that is how one arrives in a stream.
+func kindOf(err error) error {
+	status, _ := errors.AsType[api.StatusError](err)
+	if kind := failure.OfAnswer(status.StatusCode, err.Error()); kind != nil {
+		return kind
+	}
+	return failure.OfConnection(err)
+}
+
 // explain adds what to do next to a server's error.
 func (s server) explain(name string, err error) error {
+	err = failure.Mark(err, kindOf(err))
 	var status api.StatusError
 	var dial *net.OpError
 	switch {
