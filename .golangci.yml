@@ -28,6 +28,7 @@ linters:
             - {pkg: cinch/ui, desc: the engine faces no person}
             - {pkg: cinch/store, desc: the engine declares what it needs of storage}
             - {pkg: cinch/engine/model/ollama, desc: the engine knows no concrete back end}
+            - {pkg: cinch/engine/model/openai, desc: the engine knows no concrete back end}
         skills:
           files: ["**/skills/**", "!$test"]
           deny:
