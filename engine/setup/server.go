@@ -47,6 +47,16 @@ func isLoopback(u *url.URL) bool {
 	return strings.EqualFold(u.Hostname(), "localhost") || net.ParseIP(u.Hostname()).IsLoopback()
 }
 
+// HasOllama reports whether the user has an Ollama in mind: one that they named, one that answers, or one with which they chose a model before.
+func HasOllama(ctx context.Context, o Options) bool {
+	host, err := configuredHost(o.Host)
+	if err != nil || o.Host != "" || !isLoopback(host) {
+		return true
+	}
+	p := &preparation{opts: o, client: api.NewClient(host, http.DefaultClient)}
+	return loadChoices(o.DataDir).Model != "" && p.findOllama() != "" || p.list(ctx) == nil
+}
+
 // connect uses the configured server, else one of cinch's own, and lists its models.
 func (p *preparation) connect(ctx context.Context) error {
 	host := p.ready.Host
@@ -56,7 +66,7 @@ func (p *preparation) connect(ctx context.Context) error {
 	case err == nil || ctx.Err() != nil:
 		return err
 	case p.opts.Host != "":
-		return fmt.Errorf("reach Ollama at %s: %w; start it there, or leave out --host to let cinch start one", host.Redacted(), err)
+		return fmt.Errorf("reach Ollama at %s: %w; start it there, leave out --host to let cinch start one, or pass --api openai if it is another kind of server", host.Redacted(), err)
 	case !isLoopback(host):
 		return fmt.Errorf("reach Ollama at %s: %w; start it there, or unset OLLAMA_HOST to let cinch start one", host.Redacted(), err)
 	}

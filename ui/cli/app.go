@@ -1,18 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
-	"cinch/engine/model/ollama"
 	"cinch/engine/sandbox"
-	"cinch/engine/setup"
 	"cinch/skills"
 	"cinch/store"
 )
@@ -30,6 +30,8 @@ type app struct {
 	workspace string
 	trusted   bool
 	settings  settings
+	// givenKey is what CINCH_API_KEY held.
+	givenKey string
 	// overridden names the settings that a flag or the environment gave.
 	overridden []string
 	// holdNotices keeps notices for the TUI, which would paint over them.
@@ -99,9 +101,17 @@ func (a *app) enter(ctx context.Context, workspace string) (err error) {
 			return err
 		}
 	}
+	key, err := takeKey()
+	if err != nil {
+		return err
+	}
+	a.givenKey = cmp.Or(key, a.givenKey)
+	a.settings.APIKey = strings.TrimSpace(cmp.Or(a.givenKey, a.settings.APIKey))
 	a.overridden, err = a.settings.override(a.flags)
 	return err
 }
+
+func (a *app) isOverridden(flag string) bool { return slices.Contains(a.overridden, flag) }
 
 // readWorkspaceSettings needs the user's trust, since a cloned folder could name its own server or approve its own commands.
 func (a *app) readWorkspaceSettings(ctx context.Context, file string) (err error) {
@@ -113,7 +123,7 @@ func (a *app) readWorkspaceSettings(ctx context.Context, file string) (err error
 		return err
 	}
 	if a.trusted = a.trusted || without.Trust; a.trusted {
-		return a.settings.readFile(file)
+		return a.settings.readWorkspaceFile(file)
 	}
 	if _, err := os.Stat(file); err == nil {
 		a.notice(file + " is ignored until " + untilTrusted)
@@ -154,38 +164,4 @@ func (a *app) newSandbox() *sandbox.Sandbox {
 	box := sandbox.New(sandbox.Options{Unconfined: a.settings.Unconfined, CacheDir: filepath.Join(a.places.cache, "tools")})
 	a.onClose(box.Close)
 	return box
-}
-
-// serve makes sure of a server with the models, and hands the library its embedder.
-func (a *app) serve(ctx context.Context, options setup.Options, library *skills.Library) (*setup.Ready, error) {
-	options.Host, options.EmbedModel, options.Context = a.settings.Host, a.settings.EmbedModel, a.settings.Context
-	options.DataDir, options.CacheDir = a.places.data, a.places.cache
-	guide := &guide{meter: meter{Streams: a.Streams}, yes: a.settings.Yes}
-	ready, err := setup.Prepare(ctx, options, guide)
-	guide.finish()
-	if err != nil {
-		return nil, err
-	}
-	a.onClose(ready.Close)
-	for _, notice := range ready.Notices {
-		a.notice(notice)
-	}
-	if ready.EmbedModel == "" {
-		return ready, nil
-	}
-	embedder, err := ollama.OpenEmbedder(ctx, ready.Host, ready.EmbedModel)
-	if err != nil {
-		return nil, err
-	}
-	library.UseEmbedder(embedder)
-	return ready, nil
-}
-
-// serveEmbedder is serve for the skills commands, which fall back to keywords rather than fail.
-func (a *app) serveEmbedder(ctx context.Context, library *skills.Library, mayFetch bool) error {
-	_, err := a.serve(ctx, setup.Options{SkipChat: true, Passive: !mayFetch || a.settings.EmbedModel == ""}, library)
-	if err != nil && ctx.Err() == nil {
-		a.notice("The embedder is not available, so search is on keywords only: " + err.Error())
-	}
-	return ctx.Err()
 }

@@ -24,6 +24,8 @@ func TestMain(m *testing.M) {
 		panic(fmt.Sprintf("build cinch: %v\n%s", err, output))
 	}
 	binary = filepath.Join(folder, "cinch")
+	// No test may find a server of the machine that runs it.
+	os.Setenv("CINCH_DETECT_PORTS", "none")
 	m.Run()
 }
 

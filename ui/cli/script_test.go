@@ -27,6 +27,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("CINCH_HOME", filepath.Join(env.WorkDir, "home", "cinch"))
 			env.Setenv("CINCH_EMBED_MODEL", "none")
+			env.Setenv("CINCH_DETECT_PORTS", "none")
 			env.Values["server"] = new(*mockollama.Server)
 			return os.MkdirAll(env.Cd, 0o755)
 		},

@@ -12,7 +12,6 @@ import (
 	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/engine/model"
-	"cinch/engine/model/ollama"
 	"cinch/engine/setup"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
@@ -124,11 +123,8 @@ func (a *app) connect(ctx context.Context, s *session) error {
 	if err != nil {
 		return err
 	}
-	if s.model, err = ollama.OpenChat(ctx, ready.Host, ready.Model, a.settings.Context); err != nil {
+	if s.model, err = a.openChat(ctx, ready); err != nil {
 		return err
-	}
-	if window := s.model.Window(); window < a.settings.Context && a.settings.Context != defaultSettings().Context {
-		a.notice(fmt.Sprintf("%s was trained for %d tokens, so that is the window.", ready.Model, window))
 	}
 	s.Use(s.model)
 	return nil

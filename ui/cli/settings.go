@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -26,6 +27,9 @@ type settings struct {
 	EmbedModel    string        `yaml:"embed_model"`
 	Host          string        `yaml:"host"`
 	API           string        `yaml:"api"`
+	APIKey        string        `yaml:"api_key"` // It has no flag, since every user can read a command line.
+	EmbedHost     string        `yaml:"embed_host"`
+	DetectPorts   []string      `yaml:"detect_ports"`
 	Context       int           `yaml:"context"`
 	MaxSteps      int           `yaml:"max_steps"`
 	CommandWait   time.Duration `yaml:"command_wait"`
@@ -53,7 +57,10 @@ const (
 )
 
 func defaultSettings() settings {
-	return settings{Version: configVersion, API: "ollama", Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute}
+	return settings{
+		Version: configVersion, API: apiAuto, DetectPorts: usualPorts(),
+		Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute,
+	}
 }
 
 // bind makes flags write into s. Their defaults are its present values.
@@ -61,7 +68,9 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&s.Model, "model", s.Model, "the chat model: an Ollama `name`, a Hugging Face repository or a GGUF file")
 	flags.StringVar(&s.EmbedModel, "embed-model", s.EmbedModel, "the embedder's `name`, or none for keyword search only")
 	flags.StringVar(&s.Host, "host", s.Host, "the model server's `URL` (default: OLLAMA_HOST, else Ollama's own)")
-	flags.StringVar(&s.API, "api", s.API, "the server's `protocol`")
+	flags.StringVar(&s.API, "api", s.API, "the server's `protocol`: ollama, openai, or auto to look for a server if there is no Ollama")
+	flags.StringVar(&s.EmbedHost, "embed-host", s.EmbedHost, "the `URL` of the embedder's server, if it has its own")
+	flags.StringSliceVar(&s.DetectPorts, "detect-ports", s.DetectPorts, "look for llama-server, LM Studio and vLLM on these loopback `ports`, or none")
 	flags.IntVar(&s.Context, "context", s.Context, "the model's window, in `tokens`")
 	flags.IntVar(&s.MaxSteps, "max-steps", s.MaxSteps, "the most `steps` that a task may take")
 	flags.DurationVar(&s.CommandWait, "command-wait", s.CommandWait, "make a command a background job after this `time`")
@@ -113,12 +122,20 @@ func (s *settings) readFile(path string) error {
 	return nil
 }
 
+// readWorkspaceFile is readFile for a file that the agent's tools can read, and that is often shared.
+func (s *settings) readWorkspaceFile(path string) error {
+	key := s.APIKey
+	s.APIKey = ""
+	err := s.readFile(path)
+	if err == nil && s.APIKey != "" {
+		err = fmt.Errorf("%s: the model could read api_key here; move it to your own config.yaml, or to %s", path, keyVariable)
+	}
+	s.APIKey = key
+	return err
+}
+
 // override lays the environment, and then the given flags, over s. It returns the names of the flags that either set.
 func (s *settings) override(given *pflag.FlagSet) (set []string, err error) {
-	// An empty host leaves OLLAMA_HOST to the set-up, which knows all its spellings.
-	if os.Getenv("OLLAMA_HOST") != "" {
-		s.Host = ""
-	}
 	own := pflag.NewFlagSet("", pflag.ContinueOnError)
 	s.bind(own)
 	own.VisitAll(func(flag *pflag.Flag) {
@@ -136,6 +153,10 @@ func (s *settings) override(given *pflag.FlagSet) (set []string, err error) {
 			err = errors.Join(err, fmt.Errorf("%s is %q, which is not a valid %s", variable, value, flag.Value.Type()))
 		}
 	})
+	// An empty host leaves OLLAMA_HOST to the set-up, which knows all its spellings.
+	if os.Getenv("OLLAMA_HOST") != "" && !slices.Contains(set, "host") && !s.speaks(apiOpenAI) {
+		s.Host = ""
+	}
 	if err = errors.Join(err, s.check()); err != nil {
 		return nil, usageError{err}
 	}
@@ -146,8 +167,8 @@ func (s *settings) check() error {
 	switch {
 	case s.Version > configVersion:
 		return fmt.Errorf("version is %d, and this cinch reads up to %d; upgrade cinch", s.Version, configVersion)
-	case !strings.EqualFold(s.API, "ollama"):
-		return fmt.Errorf("api is %q, and this cinch speaks only ollama", s.API)
+	case s.checkServer() != nil:
+		return s.checkServer()
 	case s.Context < minContext:
 		return fmt.Errorf("context is %d, and must be at least %d", s.Context, minContext)
 	case s.MaxSteps < 1:

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"cinch/engine/model"
-	"cinch/engine/model/ollama"
 	"cinch/engine/setup"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
@@ -104,13 +103,13 @@ func (a *app) connectTrial(ctx context.Context, t *trial) error {
 	if err != nil {
 		return err
 	}
-	if named := a.settings.EmbedModel; ready.EmbedModel == "" && named != "" && !strings.EqualFold(named, "none") {
+	if named := a.settings.EmbedModel; ready.embedder == "" && named != "" && !strings.EqualFold(named, "none") {
 		return fmt.Errorf("the embedder %s is not available, and ranks without it would mislead; set it up with `cinch skills sync`, or pass --embed-model none", named)
 	}
-	if t.embedder = ready.EmbedModel; !t.withModel {
+	if t.embedder = ready.embedder; !t.withModel {
 		return nil
 	}
-	t.model, err = ollama.OpenChat(ctx, ready.Host, ready.Model, a.settings.Context)
+	t.model, err = a.openChat(ctx, ready)
 	return err
 }
 

@@ -14,7 +14,6 @@ import (
 	"cinch/engine/eval"
 	"cinch/engine/harness"
 	"cinch/engine/model"
-	"cinch/engine/model/ollama"
 	"cinch/engine/sandbox"
 	"cinch/engine/setup"
 	"cinch/skills"
@@ -78,10 +77,10 @@ func (h *stagehand) connect(ctx context.Context, name string) (chat model.Model,
 	if err != nil {
 		return nil, "", err
 	}
-	if chat, err = ollama.OpenChat(ctx, ready.Host, ready.Model, h.settings.Context); err != nil {
+	if chat, err = h.openChat(ctx, ready); err != nil {
 		return nil, "", err
 	}
-	return chat, ready.EmbedModel, h.embed(ctx, h.library)
+	return chat, ready.embedder, h.embed(ctx, h.library)
 }
 
 func (h *stagehand) embed(ctx context.Context, library *skills.Library) error {

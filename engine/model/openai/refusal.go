@@ -64,7 +64,7 @@ func (s *Server) refused(status int, body []byte) error {
 	r := refusal{status, fmt.Sprintf("%.400s", cmp.Or(strings.Join(strings.Fields(c.Message), " "), http.StatusText(status)))}
 	switch {
 	case r.wantsKey() && s.key == "":
-		return fmt.Errorf("the server at %s wants an API key; set CINCH_API_KEY: %w", s, r)
+		return fmt.Errorf("the server at %s wants an API key, and was sent none; set CINCH_API_KEY, and name the server with --api openai --host: %w", s, r)
 	case r.wantsKey():
 		return fmt.Errorf("the server at %s refused the API key; check CINCH_API_KEY, or api_key in config.yaml: %w", s, r)
 	case status >= http.StatusMultipleChoices && status < http.StatusBadRequest:

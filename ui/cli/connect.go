@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"cinch/engine/model"
+	"cinch/engine/model/action"
+	"cinch/engine/model/ollama"
+	"cinch/engine/model/openai"
+	"cinch/engine/setup"
+	"cinch/skills"
+)
+
+// served is where a run's models are.
+type served struct {
+	// The chat model is on compatible, or else on the Ollama at host.
+	compatible *openai.Server
+	host       *url.URL
+	model      string
+	// embedder is empty if search is on keywords only.
+	embedder string
+}
+
+// serve makes sure of servers with the models, and hands the library its embedder.
+func (a *app) serve(ctx context.Context, options setup.Options, library *skills.Library) (s served, err error) {
+	options.Host, options.EmbedModel, options.Context = a.settings.Host, a.settings.EmbedModel, a.settings.Context
+	options.DataDir, options.CacheDir = a.places.data, a.places.cache
+	wanted := !strings.EqualFold(options.EmbedModel, noEmbedder)
+	apart := wanted && a.settings.EmbedHost != ""
+	forChat := options
+	if apart {
+		forChat.EmbedModel = noEmbedder
+	}
+	var embedder skills.Embedder
+	if !options.SkipChat || wanted && !apart {
+		if s, embedder, err = a.serveChat(ctx, forChat); err != nil {
+			return s, err
+		}
+	}
+	if apart {
+		if embedder, s.embedder, err = a.serveEmbedHost(ctx, options); err != nil {
+			return s, err
+		}
+	}
+	if embedder != nil {
+		library.UseEmbedder(embedder)
+	}
+	return s, nil
+}
+
+// serveChat finds the chat server, and the embedder that comes with it, if any.
+func (a *app) serveChat(ctx context.Context, options setup.Options) (served, skills.Embedder, error) {
+	servers, err := a.compatibleServers(ctx, options)
+	switch {
+	case err != nil:
+		return served{}, nil, err
+	case len(servers) == 0:
+		return a.serveOllama(ctx, options)
+	}
+	return a.serveCompatible(ctx, options, servers)
+}
+
+func (a *app) serveOllama(ctx context.Context, options setup.Options) (served, skills.Embedder, error) {
+	guide := &guide{meter: meter{Streams: a.Streams}, yes: a.settings.Yes}
+	ready, err := setup.Prepare(ctx, options, guide)
+	guide.finish()
+	if err != nil {
+		return served{}, nil, err
+	}
+	a.onClose(ready.Close)
+	for _, notice := range ready.Notices {
+		a.notice(notice)
+	}
+	s := served{host: ready.Host, model: ready.Model, embedder: ready.EmbedModel}
+	if s.embedder == "" {
+		return s, nil, nil
+	}
+	embedder, err := ollama.OpenEmbedder(ctx, s.host, s.embedder)
+	if err != nil {
+		return s, nil, err
+	}
+	return s, embedder, nil
+}
+
+// serveEmbedder is serve for the skills commands, which fall back to keywords rather than fail.
+func (a *app) serveEmbedder(ctx context.Context, library *skills.Library, mayFetch bool) error {
+	_, err := a.serve(ctx, setup.Options{SkipChat: true, Passive: !mayFetch || a.settings.EmbedModel == ""}, library)
+	if err != nil && ctx.Err() == nil {
+		a.notice("The embedder is not available, so search is on keywords only: " + err.Error())
+	}
+	return ctx.Err()
+}
+
+// backEnd is a chat model as its server offers it.
+type backEnd interface {
+	model.Model
+	CallsTools() bool
+}
+
+// openChat is the one way to a chat model. What it returns can call tools, whether or not the model can.
+func (a *app) openChat(ctx context.Context, s served) (model.Model, error) {
+	asked := a.settings.Context
+	chosen := asked != defaultSettings().Context || a.isOverridden("context")
+	var chat backEnd
+	var err error
+	smaller := "%s was trained for %d tokens, so that is the window."
+	if s.compatible == nil {
+		chat, err = ollama.OpenChat(ctx, s.host, s.model, asked)
+	} else {
+		chat, err = a.openCompatible(ctx, s, openai.Window{Tokens: asked, AtMost: chosen})
+		smaller = "The server loaded %s with %d tokens, so that is the window."
+	}
+	if err != nil {
+		return nil, err
+	}
+	if chosen && chat.Window() < asked {
+		a.notice(fmt.Sprintf(smaller, chat.Name(), chat.Window()))
+	}
+	if chat.CallsTools() {
+		return chat, nil
+	}
+	a.notice(chat.Name() + " has no tool calls on this server, so it acts through JSON replies.")
+	return action.Wrap(chat), nil
+}
