@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -137,6 +138,84 @@ func TestServerStopsWhenItsClientIsKilled(t *testing.T) {
 		t.Fatal("the server outlived its keeper")
 	}
 	w.succeeds(Options{}, defaultModel, minilm, 0)
+}
+
+// mortal installs an Ollama, and returns a function that kills the one that runs and waits until it is gone.
+func (w *world) mortal() (kill func()) {
+	file := filepath.Join(w.t.TempDir(), "pid")
+	w.program("ollama", strings.Replace(ollamaScript(w.t), "exec", "echo $$ >'"+file+"'; exec", 1))
+	return func() {
+		written, err := os.ReadFile(file)
+		must(w.t, err)
+		pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
+		must(w.t, err)
+		must(w.t, syscall.Kill(pid, syscall.SIGKILL))
+		eventually(w.t, "the server is gone", func() bool { return syscall.Kill(pid, 0) != nil })
+	}
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting until " + what)
+		}
+	}
+}
+
+func TestServerThatDiesComesBackAtItsAddress(t *testing.T) {
+	w := serverless(t)
+	kill := w.mortal()
+	first := w.succeeds(Options{}, defaultModel, minilm, 0)
+	host := first.Host.String()
+	kill()
+	eventually(t, "the server is back", func() bool { return answers(host) })
+	kill()
+	eventually(t, "the keeper has noticed", func() bool {
+		log, _ := os.ReadFile(filepath.Join(w.data, "server", "ollama.log"))
+		return strings.Count(string(log), "signal: killed; starting it again") == 2
+	})
+	newcomer := w.succeeds(Options{}, defaultModel, minilm, 0)
+	if newcomer.Host.String() != host {
+		t.Fatalf("servers at %s and %s", host, newcomer.Host)
+	}
+	must(t, first.Close())
+	if !answers(host) {
+		t.Fatal("the server stopped under a client")
+	}
+	kill()
+	must(t, newcomer.Close())
+	if w.running() {
+		t.Fatal("the keeper outlived its last client")
+	}
+}
+
+func TestKeeperGivesUpOnAServerThatNoLongerStarts(t *testing.T) {
+	w := serverless(t)
+	kill := w.mortal()
+	w.succeeds(Options{}, defaultModel, minilm, 0)
+	w.program("ollama", "#!/bin/sh\necho missing libfoo; exit 1\n")
+	kill()
+	eventually(t, "the keeper has gone", func() bool { return !w.running() })
+	w.fails(Options{}, "missing libfoo")
+}
+
+func TestWhoHasAnOllama(t *testing.T) {
+	w := newWorld(t)
+	has := func(why, host string, want bool) {
+		t.Helper()
+		if got := HasOllama(t.Context(), Options{Host: host, DataDir: w.data}); got != want {
+			t.Errorf("%s: got %t", why, got)
+		}
+	}
+	has("one answers", "", true)
+	w.unplug("OLLAMA_HOST")
+	has("none answers", "", false)
+	has("one is named", os.Getenv("OLLAMA_HOST"), true)
+	w.program("ollama", ollamaScript(t))
+	has("one is installed and was never used", "", false)
+	must(t, choices{Model: defaultModel}.save(w.data))
+	has("one was used before", "", true)
 }
 
 func TestServerThatCannotStartSaysWhy(t *testing.T) {

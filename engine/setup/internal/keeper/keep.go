@@ -14,6 +14,15 @@ import (
 	"time"
 )
 
+// A server that dies is started again, at growing intervals until one has lasted.
+// The longest is well within the half minute for which a client retries.
+const (
+	firstPause   = 100 * time.Millisecond
+	lastPause    = 5 * time.Second
+	steadyAfter  = time.Minute
+	restartTries = 5
+)
+
 // Keep is the keeper process, whose arguments come from Join. The process must exit when it returns.
 func Keep(ctx context.Context, args []string) error {
 	if len(args) != 3 {
@@ -34,43 +43,81 @@ func Keep(ctx context.Context, args []string) error {
 	// The hold on clients lasts until exit: a newcomer must not get in while the server is stopping.
 	defer runtime.KeepAlive(clients)
 	defer alive.Close()
+	needed, dismiss := context.WithCancel(ctx)
+	defer dismiss()
 	deserted := make(chan error, 1)
-	go func() { deserted <- clients.Lock() }()
+	go func() {
+		deserted <- clients.Lock()
+		dismiss()
+	}()
 
 	address, err := freeAddress()
 	if err != nil {
 		return err
 	}
+	// Linux signals the child when the thread that started it ends.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := dir.supervise(needed, address, binary, models); err != nil || ctx.Err() != nil {
+		return err
+	}
+	return <-deserted
+}
+
+// supervise keeps a server at address until ctx ends. The address never changes, since clients retry the one that they have.
+func (f folder) supervise(ctx context.Context, address, binary, models string) error {
+	// A server that has never worked gets one try, so that the user hears of it at once.
+	tries, pause := 1, firstPause
+	for {
+		began := time.Now()
+		answered, err := f.serve(ctx, address, binary, models)
+		if ctx.Err() != nil {
+			return nil
+		}
+		if tries--; answered {
+			tries = restartTries
+		}
+		if tries == 0 {
+			return err
+		}
+		if time.Since(began) > steadyAfter {
+			pause = firstPause
+		}
+		fmt.Fprintf(os.Stderr, "cinch: %v; starting it again in %s\n", err, pause)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+		}
+		pause = min(2*pause, lastPause)
+	}
+}
+
+// serve runs one server until it or ctx ends, and returns why. It leaves no runner behind to hold on to a model's memory.
+func (f folder) serve(ctx context.Context, address, binary, models string) (answered bool, _ error) {
 	cmd := exec.Command(binary, "serve")
 	// Pruning at start would delete an interrupted pull.
 	cmd.Env = append(os.Environ(), "OLLAMA_HOST="+address, "OLLAMA_MODELS="+models, "OLLAMA_NO_CLOUD=1", "OLLAMA_NOPRUNE=1")
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = os.Stdout, os.Stderr, dependent()
-	// Linux signals the child when the thread that started it ends.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	exited, err := start(cmd)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer stop(cmd.Process, exited)
-	defer os.Remove(dir.address())
+	// With no address, a newcomer waits for the next server.
+	defer os.Remove(f.address())
 
-	published := make(chan error, 1)
-	go func() { published <- dir.publish(ctx, address) }()
-	for {
-		select {
-		case err := <-published:
-			if err != nil {
-				return err
-			}
-		case err := <-deserted:
-			return err
-		case <-exited:
-			return fmt.Errorf("ollama ended: %s", cmd.ProcessState)
-		case <-ctx.Done():
-			return nil
-		}
+	running, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		<-exited
+		cancel(fmt.Errorf("ollama ended: %s", cmd.ProcessState))
+	}()
+	if err := f.publish(running, address); err != nil {
+		return false, err
 	}
+	<-running.Done()
+	return true, context.Cause(running)
 }
 
 func freeAddress() (string, error) {
@@ -94,7 +141,7 @@ func (f folder) publish(ctx context.Context, address string) error {
 		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return context.Cause(ctx)
 		case <-time.After(pollInterval):
 		}
 	}

@@ -1,7 +1,7 @@
 // Package keeper shares one Ollama server between processes, and stops it when the last has gone, however it ended.
 //
-// A detached process, the keeper, owns the server. Three file locks, which the system releases when a process dies,
-// carry the whole protocol:
+// A detached process, the keeper, owns the server, and restarts it if it dies. Three file locks, which the system
+// releases when a process dies, carry the whole protocol:
 //
 //	clients  held shared by every client; the keeper stops the server when it gets it exclusively
 //	keeper   held by the keeper for as long as the server may be running
