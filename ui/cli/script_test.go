@@ -29,6 +29,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("CINCH_EMBED_MODEL", "none")
 			env.Setenv("CINCH_DETECT_PORTS", "none")
 			env.Values["server"] = new(*mockollama.Server)
+			env.Values["llamas"] = map[string]*mockollama.Server{}
 			return os.MkdirAll(env.Cd, 0o755)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -39,6 +40,8 @@ func TestScripts(t *testing.T) {
 				*ts.Value("server").(**mockollama.Server) = server
 				ts.Setenv("CINCH_HOST", server.URL)
 			},
+			"llama": startLlama,
+			"heard": printHeard,
 			// requests prints what the server was sent, one request a line.
 			"requests": func(ts *testscript.TestScript, _ bool, _ []string) {
 				_, err := ts.Stdout().Write([]byte(strings.Join((*ts.Value("server").(**mockollama.Server)).Requests(), "\n")))

@@ -1,4 +1,4 @@
-// Package mockollama is an Ollama server that plays back replies, for tests of the whole program.
+// Package mockollama is an Ollama, or a llama-server, that plays back replies, for tests of the whole program.
 package mockollama
 
 import (
@@ -11,8 +11,11 @@ import (
 	"sync"
 )
 
-// Model is the server's one chat model.
-const Model = "mock"
+// Model is the chat model that cinch picks by itself. Toolless is the same with no tool calls.
+const (
+	Model    = "mock"
+	Toolless = "plain"
+)
 
 // Server answers each chat request with the next line of its script, which is one of:
 //
@@ -33,9 +36,15 @@ func Start(script ...string) *Server {
 	s := &Server{script: script}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/api/tags", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"models":[{"name":"%s:latest"},{"name":"disguised:latest","remote_host":"https://example.invalid"}]}`, Model)
+		fmt.Fprintf(w, `{"models":[{"name":"%s:latest"},{"name":"%s:latest","capabilities":["completion"]},{"name":"disguised:latest","remote_host":"https://example.invalid"}]}`, Model, Toolless)
 	})
-	mux.HandleFunc("/api/show", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"capabilities":["completion","tools"]}`) })
+	mux.HandleFunc("/api/show", func(w http.ResponseWriter, r *http.Request) {
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), Toolless) {
+			fmt.Fprint(w, `{"capabilities":["completion"]}`)
+		} else {
+			fmt.Fprint(w, `{"capabilities":["completion","tools"]}`)
+		}
+	})
 	mux.HandleFunc("/api/chat", s.chat)
 	s.Server = httptest.NewServer(mux)
 	return s
