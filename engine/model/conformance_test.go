@@ -127,10 +127,12 @@ func (c conformance) describesItself(t *testing.T) {
 }
 
 func (c conformance) streams(t *testing.T) {
+	const limit = 32
 	var pieces []string
-	reply, err := c.model.Chat(t.Context(), asking(greet, 64), func(delta model.Delta) { pieces = append(pieces, delta.Text) })
+	reply, err := c.model.Chat(t.Context(), asking(greet, limit), func(delta model.Delta) { pieces = append(pieces, delta.Text) })
 	must(t, err)
-	if reply.Text == "" || len(pieces) < 2 || strings.Join(pieces, "") != reply.Text || reply.Cut || reply.Usage.PromptTokens == 0 || reply.Usage.OutputTokens == 0 {
+	if reply.Text == "" || len(pieces) < 2 || strings.Join(pieces, "") != reply.Text ||
+		reply.Cut && reply.Usage.OutputTokens < limit || reply.Usage.PromptTokens == 0 || reply.Usage.OutputTokens == 0 {
 		t.Errorf("%q streamed for %+v", pieces, reply)
 	}
 }

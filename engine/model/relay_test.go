@@ -21,7 +21,7 @@ const (
 )
 
 // faultAfter is enough bytes of a stream for its first words on any server, and too few for all.
-const faultAfter = 700
+const faultAfter = 1000
 
 // relay stands before a server, so that a real one can be made to fail like a mock.
 type relay struct {

@@ -93,7 +93,7 @@ func (a *app) serveCompatible(ctx context.Context, options setup.Options, server
 	return s, nil, fmt.Errorf("%w; name the embedder's server with --embed-host, or pass --embed-model none", err)
 }
 
-// serveEmbedHost opens the embedder on a server of its own, of either kind. name is the server's for it.
+// serveEmbedHost opens the embedder on a server of its own, of either kind. It also returns that server's name for it.
 func (a *app) serveEmbedHost(ctx context.Context, options setup.Options) (_ skills.Embedder, name string, _ error) {
 	host, err := openai.ParseHost(a.settings.EmbedHost)
 	if err != nil {

@@ -109,7 +109,7 @@ func TestAModelWithNoToolsCallsAndAnswers(t *testing.T) {
 	if reply.Text != "Alpha." || shown != reply.Text {
 		t.Errorf("got %+v, and showed %q", reply, shown)
 	}
-	want := append(first.Messages, model.Message{Role: model.Assistant, Content: readA}, model.Message{Role: model.User, Content: "Result of read:\nalpha\n\nBe brief."})
+	want := append(slices.Clone(first.Messages), model.Message{Role: model.Assistant, Content: readA}, model.Message{Role: model.User, Content: "Result of read:\nalpha\n\nBe brief."})
 	if fmt.Sprint(second.Messages) != fmt.Sprint(want) {
 		t.Errorf("sent %q, want %q", second.Messages, want)
 	}

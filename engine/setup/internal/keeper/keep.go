@@ -58,13 +58,18 @@ func Keep(ctx context.Context, args []string) error {
 	// Linux signals the child when the thread that started it ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := dir.supervise(needed, address, binary, models); err != nil || ctx.Err() != nil {
+	if err := dir.supervise(needed, address, binary, models); !errors.Is(err, context.Canceled) {
 		return err
 	}
-	return <-deserted
+	select {
+	case err := <-deserted:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
 }
 
-// supervise keeps a server at address until ctx ends. The address never changes, since clients retry the one that they have.
+// supervise keeps a server at address until ctx ends or none will start. The address never changes, since clients retry it.
 func (f folder) supervise(ctx context.Context, address, binary, models string) error {
 	// A server that has never worked gets one try, so that the user hears of it at once.
 	tries, pause := 1, firstPause
@@ -72,7 +77,7 @@ func (f folder) supervise(ctx context.Context, address, binary, models string) e
 		began := time.Now()
 		answered, err := f.serve(ctx, address, binary, models)
 		if ctx.Err() != nil {
-			return nil
+			return ctx.Err()
 		}
 		if tries--; answered {
 			tries = restartTries
@@ -86,7 +91,7 @@ func (f folder) supervise(ctx context.Context, address, binary, models string) e
 		fmt.Fprintf(os.Stderr, "cinch: %v; starting it again in %s\n", err, pause)
 		select {
 		case <-ctx.Done():
-			return nil
+			return ctx.Err()
 		case <-time.After(pause):
 		}
 		pause = min(2*pause, lastPause)
