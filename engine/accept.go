@@ -112,11 +112,11 @@ func (s *Session) acceptHandover(given *form.Answer, text string) (opening, erro
 func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
 	old := s.state.frame
 	frame := event.Frame{Model: s.model.Name(), Window: s.model.Window(), Tools: s.tools.Specs()}
-	if old.Model == frame.Model && old.Window == frame.Window {
+	if old.Model == frame.Model && old.Window == frame.Window && old.Plans() == s.plansFirst() {
 		if sameJSON(old.Tools, frame.Tools) {
 			return nil, nil
 		}
-		frame.Menu, frame.System = old.Menu, old.System
+		frame.Menu, frame.System, frame.Examples = old.Menu, old.System, old.Examples
 		return []event.Body{frame}, nil
 	}
 	menu, err := s.menu(ctx)
@@ -124,6 +124,9 @@ func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
 		return nil, err
 	}
 	frame.Menu, frame.System = menu, prompt.SystemFor(frame.Window, menu, s.config.Notes)
+	if s.plansFirst() {
+		frame.System, frame.Examples = prompt.Planner(frame.Window, menu, s.config.Notes)
+	}
 	return []event.Body{frame}, nil
 }
 
@@ -143,7 +146,11 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 		request.Parts, request.Scope = demand.Parts(text, s.exists), demand.Scope(text, s.exists)
 	}
 	var grounding []event.Call
-	if s.aids(aidGrounding) {
+	switch {
+	case !s.aids(aidGrounding):
+	case s.plansFirst():
+		grounding = s.surveyCalls(text)
+	default:
 		grounding = groundingCalls(s.config.Tools.Workspace, text)
 	}
 	events := []event.Body{request}

@@ -10,6 +10,7 @@ import (
 const (
 	aidGrounding  = "grounding"
 	aidSelection  = "selection"
+	aidPlanning   = "planning"
 	aidRescue     = "rescue"
 	aidRepair     = "repair"
 	aidConstraint = "constraint"
@@ -25,7 +26,7 @@ const AllAids = "all"
 
 // CheckAids fails for a name that Config.Without does not take.
 func CheckAids(names []string) error {
-	known := []string{aidGrounding, aidSelection, aidRescue, aidRepair, aidConstraint, aidLeniency, aidTips, aidChecklist, aidReview, aidCompaction, AllAids}
+	known := []string{aidGrounding, aidSelection, aidPlanning, aidRescue, aidRepair, aidConstraint, aidLeniency, aidTips, aidChecklist, aidReview, aidCompaction, AllAids}
 	for _, name := range names {
 		if !slices.Contains(known, strings.ToLower(name)) {
 			return fmt.Errorf("there is no aid %q; name one of %s", name, strings.Join(known, ", "))

@@ -22,7 +22,9 @@ func (s *Session) pressing() bool {
 	return !task.finished && !task.refused && !task.agenda.barred && len(task.flow) == 0
 }
 
-func (s *Session) listing() bool { return s.aids(aidChecklist) && len(s.state.task.agenda.parts) > 1 }
+func (s *Session) listing() bool {
+	return s.aids(aidChecklist) && len(s.state.task.agenda.parts) > 1 && !s.state.frame.Plans()
+}
 
 // nextPart opens the first part that is not done, once the open one is. A small model given them all stops after the first.
 func (s *Session) nextPart() []event.Body {

@@ -47,7 +47,7 @@ func (d *diary) apply(body event.Body, message int) {
 			d.bind(e.Text)
 		}
 	case event.Reply:
-		if !e.Partial && !e.Botched && strings.TrimSpace(e.Text) != "" {
+		if !e.Partial && !e.Botched && e.Purpose == "" && strings.TrimSpace(e.Text) != "" {
 			d.add(message, "You: %s", skills.Shorten(e.Text, 100))
 		}
 	case event.Undo:

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/survey"
 )
 
 // A small model does far better when it is shown what is there before it acts,
@@ -27,10 +28,7 @@ const (
 func groundingCalls(workspace, request string) []event.Call {
 	calls := []event.Call{{Tool: "search_files", Origin: event.ByHarness}}
 	for _, path := range namedFiles(workspace, request) {
-		args, _ := json.Marshal(struct {
-			Path  string `json:"path"`
-			Limit int    `json:"limit"`
-		}{path, headLines})
+		args, _ := json.Marshal(readArgs{Path: path, Limit: headLines})
 		calls = append(calls, event.Call{Tool: "read_file", Args: args, Origin: event.ByHarness})
 		if words := rareWords(workspace, path, request); len(words) > 0 {
 			args, _ := json.Marshal(struct {
@@ -39,6 +37,20 @@ func groundingCalls(workspace, request string) []event.Call {
 			}{`(?i)\b(` + strings.Join(words, "|") + `)\b`, path})
 			calls = append(calls, event.Call{Tool: "search_files", Args: args, Origin: event.ByHarness})
 		}
+	}
+	return calls
+}
+
+// surveyCalls show more, since a model that plans does not look around first.
+func (s *Session) surveyCalls(request string) []event.Call {
+	var recent []string
+	for _, t := range s.state.task.agenda.touches {
+		recent = append(recent, t.path)
+	}
+	calls := []event.Call{{Tool: "search_files", Origin: event.ByHarness}}
+	for _, excerpt := range survey.Survey(s.config.Tools.Workspace, request, recent) {
+		args, _ := json.Marshal(readArgs{excerpt.Path, excerpt.From, excerpt.Lines})
+		calls = append(calls, event.Call{Tool: "read_file", Args: args, Origin: event.ByHarness})
 	}
 	return calls
 }

@@ -55,6 +55,31 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 	return answer, err
 }
 
+// overhear gets a plan or a draft, which is shown as work and not as an answer. It ends the stream once that is complete.
+func (s *Session) overhear(ctx context.Context, complete func(text string) bool) (event.Reply, error) {
+	answer, err := s.consultModel(ctx, func(ctx context.Context, request model.Request) (answer heard, err error) {
+		streaming, stop := context.WithCancel(ctx)
+		defer stop()
+		var text strings.Builder
+		// A reply that ends by itself brings the server's counts, so it is cut only when more comes.
+		over := false
+		answer.Reply, err = s.chat(streaming, request, func(delta model.Delta) {
+			if over && strings.TrimSpace(delta.Text) != "" {
+				stop()
+				return
+			}
+			text.WriteString(delta.Text)
+			s.stream(model.Delta{Thinking: delta.Thinking + delta.Text})
+			over = complete(text.String())
+		})
+		if streaming.Err() != nil && ctx.Err() == nil {
+			answer.Text, answer.Cut, err = text.String(), false, nil
+		}
+		return answer, err
+	})
+	return s.replyOf(answer), err
+}
+
 func (h *heard) rescue(offered []event.ToolSpec, stopped bool) {
 	if thinking, text := rescue.Thinking(h.Text); text != h.Text {
 		h.Thinking, h.Text = strings.TrimSpace(h.Thinking+"\n"+thinking), text

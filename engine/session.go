@@ -35,6 +35,8 @@ type Config struct {
 	Observe bool
 	// Without names the aids that are turned off, or AllAids.
 	Without []string
+	// PlanFirst has any model list its steps instead of calling tools, as the smallest do anyway.
+	PlanFirst bool
 	// Silence is how long the server may send nothing. With zero there is no limit, and no failed request is tried again.
 	Silence time.Duration
 	// Plan, if set, plans each call that the rules let through in its tool's place, and so can fail it or stand in for it.
@@ -168,7 +170,7 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 		return nil, s.commit(ctx, event.Hint{Cause: event.Unfinished, Text: prompt.Unfinished(s.unfinished())})
 	case !task.chosen && s.aids(aidSelection):
 		return nil, s.chooseSkill(ctx)
-	case task.steps >= limits.MaxSteps:
+	case task.steps >= limits.MaxSteps && task.course.again == nil:
 		return &event.End{Reason: event.StepLimit, Text: fmt.Sprintf("Stopped at the limit of %d steps.", limits.MaxSteps)}, nil
 	case task.rut.depth >= hopelessRut && s.aids(aidRepair):
 		return nil, s.handOver(ctx)

@@ -64,6 +64,14 @@ type openCall struct {
 
 func (c *openCall) answered(kind form.Kind) bool { return c.answer != nil && c.ask.Form.Kind == kind }
 
+// reason is what the user said in refusing the call.
+func (c *openCall) reason() string {
+	if c.answer == nil {
+		return ""
+	}
+	return c.answer.Text(form.ReasonField)
+}
+
 // offered reports whether the user has answered an offer to lift a refusal of the sandbox.
 func (c *openCall) offered() bool { return c.answer != nil && c.ask.Otherwise != nil }
 
@@ -189,6 +197,7 @@ func (s *state) applyResult(result event.Result) {
 	s.open = slices.DeleteFunc(s.open, func(c *openCall) bool { return c == call })
 	s.task.rut.note(call, result, len(s.open) == 0)
 	s.task.agenda.note(call, result)
+	s.task.course.note(call, result, len(s.task.agenda.touches))
 	s.diary.noteResult(call, result, s.conversation.OldestKept(1))
 	s.task.tally(call.Call, result, len(s.open) == 0)
 	// Grounding is a glance, and no step of anybody's procedure.

@@ -18,19 +18,19 @@ func (s *Session) step(ctx context.Context) error {
 	if err := s.prepare(ctx); err != nil {
 		return err
 	}
-	request := s.state.conversation.Request()
-	request.Think = s.config.Think
-	s.announce(ctx, event.Live{Phase: event.Reading, Text: s.state.cacheMiss})
-	answer, err := s.listen(ctx, request)
-	reply := event.Reply{
-		Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: answer.rescued,
-		Usage: answer.Usage, CacheMiss: s.whyMissed(answer.Usage),
+	if s.state.frame.Plans() {
+		return s.follow(ctx)
 	}
+	if err := s.commit(ctx, slices.Concat(s.progressNote(), s.coaching(), s.nudge())...); err != nil {
+		return err
+	}
+	answer, err := s.consultModel(ctx, s.listen)
+	reply := s.replyOf(answer)
 	switch {
 	case err != nil:
 		return s.keepPartial(ctx, reply, err)
 	case answer.Cut:
-		return s.correctCut(ctx, reply, request.MaxTokens)
+		return s.correctCut(ctx, reply, prompt.OutputCap(s.state.frame.Window))
 	case len(answer.Calls) == 0:
 		return s.weigh(ctx, reply, answer.fault)
 	}
@@ -41,7 +41,21 @@ func (s *Session) step(ctx context.Context) error {
 	return s.commit(ctx, append([]event.Body{reply}, s.state.newCalls(calls...)...)...)
 }
 
-// prepare brings the conversation up to date, and ends it with what the model should do next.
+func (s *Session) consultModel(ctx context.Context, listen func(context.Context, model.Request) (heard, error)) (heard, error) {
+	request := s.state.conversation.Request()
+	request.Think = s.config.Think
+	s.announce(ctx, event.Live{Phase: event.Reading, Text: s.state.cacheMiss})
+	return listen(ctx, request)
+}
+
+func (s *Session) replyOf(answer heard) event.Reply {
+	return event.Reply{
+		Step: s.state.task.steps + 1, Text: answer.Text, Thinking: answer.Thinking, Cut: answer.Cut, Rescued: answer.rescued,
+		Usage: answer.Usage, CacheMiss: s.whyMissed(answer.Usage),
+	}
+}
+
+// prepare brings the conversation up to date.
 func (s *Session) prepare(ctx context.Context) error {
 	news, err := s.libraryNews(ctx)
 	if err != nil {
@@ -60,10 +74,7 @@ func (s *Session) prepare(ctx context.Context) error {
 	if err := s.commit(ctx, news...); err != nil {
 		return err
 	}
-	if err := s.commit(ctx, s.compaction(false)...); err != nil {
-		return err
-	}
-	return s.commit(ctx, slices.Concat(s.progressNote(), s.coaching(), s.nudge())...)
+	return s.commit(ctx, s.compaction(false)...)
 }
 
 // weigh takes a reply with no call as the answer, unless it has a fault or fails the review.

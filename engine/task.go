@@ -23,6 +23,7 @@ type task struct {
 	nudged, constrained bool
 	rut                 rut
 	agenda              agenda
+	course              course
 	// scope is the request's, until the user says more.
 	scope []string
 	// partBegan is the step after which the open part was given, and skilled is set once a skill was loaded for it.
@@ -67,6 +68,7 @@ func newTask(request event.User, firstRan int) task {
 }
 
 func (t *task) apply(body event.Body) {
+	t.course.apply(body, len(t.agenda.touches))
 	switch e := body.(type) {
 	case event.Resume:
 		t.steps, t.limit, t.corrections, t.resumed = 0, e.MaxSteps, 0, true
@@ -88,7 +90,7 @@ func (t *task) apply(body event.Body) {
 			break
 		}
 		t.nudged, t.constrained, t.agenda.tipped, t.agenda.moved = false, false, true, false
-		if !e.Cut && !e.Botched {
+		if !e.Cut && !e.Botched && e.Purpose == "" {
 			t.answer = strings.TrimSpace(e.Text)
 		}
 	case event.Call:

@@ -74,9 +74,9 @@ func CheckScripts(cases []Case) error {
 // unscripted adds the aids that ask for replies which a script does not have. inParts is set for one that answers each part of a checklist.
 func unscripted(without []string, inParts bool) []string {
 	if inParts {
-		return slices.Concat(without, []string{"review", "constraint"})
+		return slices.Concat(without, []string{"planning", "review", "constraint"})
 	}
-	return slices.Concat(without, []string{"review", "constraint", "checklist"})
+	return slices.Concat(without, []string{"planning", "review", "constraint", "checklist"})
 }
 
 var errScriptEnded = errors.New("the script has no reply left")

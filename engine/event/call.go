@@ -21,6 +21,8 @@ type Call struct {
 	Step   string `json:"step,omitempty"`
 	Before string `json:"before,omitempty"`
 	Undoes string `json:"undoes,omitempty"`
+	// Planned is the step of the model's plan that the call was made for.
+	Planned *PlanStep `json:"planned,omitempty"`
 }
 
 // Origin tells who made a call.

@@ -111,6 +111,8 @@ func decodeBody(kind string, data []byte) (Body, error) {
 		return decode[Undo](data)
 	case Compaction{}.Type():
 		return decode[Compaction](data)
+	case Skip{}.Type():
+		return decode[Skip](data)
 	case Notice{}.Type():
 		return decode[Notice](data)
 	case End{}.Type():

@@ -15,7 +15,12 @@ type Frame struct {
 	Tools  []ToolSpec `json:"tools"`
 	// Menu names the skills that System lists.
 	Menu []MenuEntry `json:"menu,omitempty"`
+	// Examples follow System when the model plans. It is then not told of Tools.
+	Examples []Example `json:"examples,omitempty"`
 }
+
+// Plans reports whether the model lists steps instead of calling tools.
+func (f Frame) Plans() bool { return len(f.Examples) > 0 }
 
 // ToolSpec is a tool as the model is told of it.
 type ToolSpec struct {
@@ -113,6 +118,9 @@ const (
 	Unproven       Cause = "unproven"
 	NextPart       Cause = "next_part"
 	Tip            Cause = "tip"
+	PlanNext       Cause = "plan"
+	DraftNext      Cause = "draft"
+	Conclude       Cause = "conclude"
 )
 
 // Choice is the outcome of a task's skill selection step.
@@ -164,6 +172,9 @@ type Reply struct {
 	Usage   Usage `json:"usage"`
 	// CacheMiss says why the server had to read again what it had been sent before.
 	CacheMiss string `json:"cache_miss,omitempty"`
+	// Steps are those of a reply whose Purpose is to plan.
+	Purpose Purpose    `json:"purpose,omitempty"`
+	Steps   []PlanStep `json:"steps,omitempty"`
 }
 
 // Usage holds the server's own counts and timings.

@@ -40,8 +40,9 @@ func sizeOf(messages []model.Message) (bytes int) {
 }
 
 func (c *Conversation) size() int {
-	bytes := len(c.frame.System) + sizeOf(c.messages)
-	for _, spec := range c.frame.Tools {
+	prefix, tools := c.prefix()
+	bytes := len(c.frame.System) + sizeOf(prefix[1:]) + sizeOf(c.messages)
+	for _, spec := range tools {
 		bytes += framing + len(spec.Name) + len(spec.Description) + len(spec.Parameters)
 	}
 	return bytes

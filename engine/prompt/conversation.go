@@ -73,7 +73,7 @@ func (c *Conversation) applyCall(call event.Call) {
 		c.calls = map[string]event.Call{}
 	}
 	c.calls[call.ID] = call
-	if call.Origin != event.ByModel {
+	if call.Origin != event.ByModel || call.Planned != nil {
 		return
 	}
 	if len(c.messages) == 0 || c.newest().Role != model.Assistant {
@@ -86,7 +86,7 @@ func (c *Conversation) applyCall(call event.Call) {
 func (c *Conversation) applyResult(result event.Result) {
 	call := c.calls[result.Call]
 	delete(c.calls, result.Call)
-	if call.Origin != event.ByModel {
+	if call.Origin != event.ByModel || call.Planned != nil {
 		c.addUnasked(call, result)
 		return
 	}
@@ -102,6 +102,10 @@ func (c *Conversation) applyResult(result event.Result) {
 // addUnasked shows the result of a call that the model did not make as context for the request.
 func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 	switch {
+	case call.Planned != nil:
+		if text := stepResult(call, result); text != "" {
+			c.add(text)
+		}
 	case call.Origin == event.ByFlow && call.Tool == "ask_user":
 		c.add(result.View)
 	case call.Origin == event.ByFlow:
@@ -114,6 +118,8 @@ func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 			c.listing = result.View
 			c.add("<workspace_files>\n" + result.View + "\n</workspace_files>")
 		}
+	case call.Tool == "read_file" && c.frame.Plans():
+		c.add(fileBlock(result))
 	case call.Tool == "read_file":
 		c.add(fmt.Sprintf("<file path=%q>\n%s\n</file>", call.Subject(), strings.TrimSuffix(result.View, "\n")))
 	default:
@@ -134,13 +140,21 @@ func (c *Conversation) add(text string) {
 
 func (c *Conversation) newest() *model.Message { return &c.messages[len(c.messages)-1] }
 
+func (c *Conversation) prefix() ([]model.Message, []event.ToolSpec) {
+	messages := []model.Message{{Role: model.System, Content: c.frame.System}}
+	if !c.frame.Plans() {
+		return messages, c.frame.Tools
+	}
+	for _, example := range c.frame.Examples {
+		messages = append(messages, model.Message{Role: model.User, Content: example.User}, model.Message{Role: model.Assistant, Content: example.Assistant})
+	}
+	return messages, nil
+}
+
 // Request is the next request of the conversation.
 func (c *Conversation) Request() model.Request {
-	request := model.Request{
-		Messages:  slices.Concat([]model.Message{{Role: model.System, Content: c.frame.System}}, c.messages),
-		Tools:     c.frame.Tools,
-		MaxTokens: OutputCap(c.frame.Window),
-	}
+	prefix, tools := c.prefix()
+	request := model.Request{Messages: slices.Concat(prefix, c.messages), Tools: tools, MaxTokens: OutputCap(c.frame.Window)}
 	if c.constraint != nil {
 		allowed := slices.DeleteFunc(slices.Clone(c.frame.Tools), func(spec event.ToolSpec) bool { return !slices.Contains(c.constraint.Tools, spec.Name) })
 		request.Format = action.Schema(allowed, c.constraint.MayAnswer)

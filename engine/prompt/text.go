@@ -32,11 +32,15 @@ func System(menu []event.MenuEntry, notes []string) string {
 
 // SystemFor is System with the menu's briefs shortened to an eighth of a small window.
 func SystemFor(window int, menu []event.MenuEntry, notes []string) string {
+	return renderSystem("system", window, menu, notes)
+}
+
+func renderSystem(name string, window int, menu []event.MenuEntry, notes []string) string {
 	size := menuBytes
 	if window < 8192 {
 		size = window / 2
 	}
-	return render("system", struct {
+	return render(name, struct {
 		Menu  string
 		Notes []string
 	}{menuLines(menu, size), notes})

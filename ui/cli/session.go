@@ -81,7 +81,7 @@ func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, e
 // engineConfig is what a real session and a scratch one have in common.
 func (a *app) engineConfig(id string, tools builtin.Config, library *skills.Library) engine.Config {
 	s := a.settings
-	return engine.Config{ID: id, Tools: tools, Skills: library, MaxSteps: s.MaxSteps, Think: s.Think, Without: s.Without, Silence: s.SilenceLimit}
+	return engine.Config{ID: id, Tools: tools, Skills: library, MaxSteps: s.MaxSteps, Think: s.Think, PlanFirst: s.PlanFirst, Without: s.Without, Silence: s.SilenceLimit}
 }
 
 // chooseSession keeps a resumed session in its own workspace, which its paths and approvals refer to.

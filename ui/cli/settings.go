@@ -40,6 +40,7 @@ type settings struct {
 	AllowRead     []string      `yaml:"allow_read"`
 	AllowWrite    []string      `yaml:"allow_write"`
 	AllowEnv      []string      `yaml:"allow_env"`
+	PlanFirst     bool          `yaml:"plan_first"`
 	Think         bool          `yaml:"think"`
 	JSON          bool          `yaml:"json"`
 	Trust         bool          `yaml:"trust"`
@@ -81,6 +82,7 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.AllowRead, "allow-read", s.AllowRead, "let commands read this protected `path`")
 	flags.StringSliceVar(&s.AllowWrite, "allow-write", s.AllowWrite, "let commands write in this `path`")
 	flags.StringSliceVar(&s.AllowEnv, "allow-env", s.AllowEnv, "let commands see the variable of this `name`")
+	flags.BoolVar(&s.PlanFirst, "plan-first", s.PlanFirst, "have the model list steps instead of calling tools, as SmolLM does anyway")
 	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
 	flags.BoolVar(&s.JSON, "json", s.JSON, "print JSON")
 	flags.BoolVar(&s.Trust, "trust", s.Trust, "use this workspace's own settings and tools")

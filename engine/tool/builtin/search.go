@@ -17,8 +17,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/walk"
 	"cinch/engine/tool"
-	"cinch/engine/tool/builtin/internal/walk"
 )
 
 const (

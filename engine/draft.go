@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"context"
+	"io"
+	"os"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/internal/plan"
+	"cinch/engine/internal/survey"
+	"cinch/engine/prompt"
+)
+
+type readArgs struct {
+	Path   string `json:"path"`
+	Offset int    `json:"offset,omitempty"`
+	Limit  int    `json:"limit,omitempty"`
+}
+
+// takeWrite reads what a step will change, and then asks for the new text. A small model
+// cannot quote the text to replace, but it can write a short passage anew.
+func (s *Session) takeWrite(step event.PlanStep) []event.Body {
+	switch page := s.state.task.course.page; {
+	case page != nil && page.From == 0:
+		return []event.Body{event.Skip{Why: "it is not a text file"}}
+	case page != nil:
+		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, page.Content, page.Partial())}}
+	case step.Verb == event.CreateStep && !s.exists(step.Path):
+		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, "", false)}}
+	}
+	passage, found := survey.Passage(step.Path, s.peek(step.Path), step.Text, s.state.task.request)
+	if !found {
+		return []event.Body{event.Skip{Why: "nothing in the file matches the change"}}
+	}
+	return s.stepCall("read_file", readArgs{step.Path, passage.From, passage.Lines})
+}
+
+// peek is for finding a place in a file. It is empty for one that cannot be read, which the gate then reports.
+func (s *Session) peek(path string) string {
+	const maxBytes = 8 << 20
+	if info, err := os.Stat(s.config.Tools.Workspace + "/" + path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.OpenInRoot(s.config.Tools.Workspace, path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.LimitReader(file, maxBytes))
+	return string(content)
+}
+
+func (s *Session) hearDraft(ctx context.Context) error {
+	c := &s.state.task.course
+	step, old := c.steps[0], ""
+	if c.page != nil {
+		old = c.page.Content
+	}
+	nested := strings.Contains(old, "```") || old == "" && strings.HasSuffix(step.Path, ".md")
+	reply, err := s.overhear(ctx, func(text string) bool {
+		_, closed := plan.Block(text, nested)
+		return closed
+	})
+	if reply.Purpose = event.ForDraft; err != nil {
+		return s.keepPartial(ctx, reply, err)
+	}
+	draft, _ := plan.Block(reply.Text, nested)
+	revised, whole := plan.Revised(old, draft, step.Text)
+	switch {
+	case reply.Cut:
+		reply.Cut = false
+		return s.commit(ctx, reply, event.Skip{Why: "its text is too long for one reply"})
+	case strings.TrimSpace(old) == "":
+		return s.commit(ctx, append([]event.Body{reply}, s.stepCall("write_file", struct {
+			Path    string `json:"path"`
+			Content string `json:"content"`
+		}{step.Path, revised})...)...)
+	case whole && revised != old:
+		return s.commit(ctx, append([]event.Body{reply}, s.stepCall("edit_file", struct {
+			Path string `json:"path"`
+			Old  string `json:"old"`
+			New  string `json:"new"`
+		}{step.Path, old, revised})...)...)
+	case !c.redrafted && s.aids(aidRepair):
+		reply.Botched = true
+		return s.commit(ctx, reply, event.Hint{Cause: event.DraftNext, Text: prompt.Redraft(whole)})
+	case whole:
+		return s.commit(ctx, reply, event.Skip{Why: "the file was left as it is"})
+	}
+	return s.commit(ctx, reply, event.Skip{Why: "the new text would have lost lines"})
+}

@@ -1,0 +1,89 @@
+// Package plan reads the steps that a small model lists, and the text that it drafts for them.
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+)
+
+// MaxSteps is the most steps that one plan may have.
+const MaxSteps = 40
+
+var (
+	stepLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(EDIT|CREATE|RUN|READ|ASK|LOAD|DELETE|MOVE|RENAME|COPY)\b\**:?\s+(\S.*)$`)
+	noneLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(?:NONE|ANSWER)\b`)
+	numbered = regexp.MustCompile(`^\s*\d+[.)]\s`)
+	pathHead = regexp.MustCompile("^(?:\"([^\"]+)\"|`([^`]+)`|'([^']+)'|([^:]+?)(?::\\s|:$)|(\\S+))[:,]?\\s*(.*)$")
+)
+
+// Plan is a reply that was read as one.
+type Plan struct {
+	Steps []event.PlanStep
+	// Text is the reply up to its last step. Ended is set when something else follows.
+	Text  string
+	Ended bool
+}
+
+// Parse reports false for a reply that neither lists a step nor says that none is needed.
+func Parse(reply string) (p Plan, ok bool) {
+	var read strings.Builder
+	for line := range strings.Lines(reply) {
+		step, isStep := parseStep(strings.TrimSpace(line))
+		switch {
+		case isStep && (len(p.Steps) == MaxSteps || loops(p.Steps, step)):
+			p.Ended = true
+		case isStep:
+			p.Steps, ok = append(p.Steps, step), true
+		case noneLine.MatchString(line):
+			p.Ended, ok = strings.HasSuffix(line, "\n"), true
+			p.Text = read.String() + line
+		case !ok, strings.TrimSpace(line) == "", numbered.MatchString(line), strings.HasPrefix(line, " "):
+			read.WriteString(line)
+			continue
+		default:
+			// Until a line is whole, or long enough, it may still turn out to be a step.
+			p.Ended = strings.HasSuffix(line, "\n") || len(line) > 16
+			return p.trimmed(), ok
+		}
+		if p.Ended {
+			break
+		}
+		read.WriteString(line)
+		p.Text = read.String()
+	}
+	return p.trimmed(), ok
+}
+
+func (p Plan) trimmed() Plan {
+	p.Text = strings.TrimSpace(p.Text)
+	return p
+}
+
+// loops lets a command be run a second time, as a check is after a fix.
+func loops(steps []event.PlanStep, next event.PlanStep) bool {
+	first := slices.Index(steps, next)
+	return first >= 0 && (next.Verb != event.RunStep || first == len(steps)-1 || slices.Contains(steps[first+1:], next))
+}
+
+func parseStep(line string) (event.PlanStep, bool) {
+	match := stepLine.FindStringSubmatch(line)
+	if match == nil {
+		return event.PlanStep{}, false
+	}
+	verb, rest := event.Verb(strings.ToLower(match[1])), match[2]
+	switch verb {
+	case event.RunStep:
+		return event.PlanStep{Verb: verb, Text: bareCommand(rest)}, true
+	case event.AskStep:
+		return event.PlanStep{Verb: verb, Text: strings.Trim(rest, `"`)}, true
+	}
+	head := pathHead.FindStringSubmatch(rest)
+	step := event.PlanStep{Verb: verb, Path: strings.Trim(strings.Join(head[1:6], ""), "`\"' "), Text: head[6]}
+	if command := wholeFileCommand(step, rest); command != "" {
+		return event.PlanStep{Verb: event.RunStep, Text: command}, true
+	}
+	return step, slices.Contains([]event.Verb{event.EditStep, event.CreateStep, event.ReadStep, event.LoadStep}, verb)
+}

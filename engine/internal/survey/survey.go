@@ -1,0 +1,171 @@
+// Package survey finds the files, and the passages in them, that a request is about.
+// It returns only places. What is shown of them is read through the gate.
+package survey
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/engine/internal/walk"
+)
+
+// These bound the look at a large workspace.
+const (
+	maxFiles      = 3000
+	maxFileBytes  = 1 << 20
+	maxTotalBytes = 16 << 20
+)
+
+// These bound what is shown, since each byte costs prefill time.
+const (
+	maxShown   = 6
+	shownBytes = 2400
+	headLines  = 4
+)
+
+// What makes a file relevant, in points.
+const (
+	named       = 100
+	inFolder    = 30
+	referredTo  = 20
+	wordInPath  = 6
+	wordInText  = 2
+	leastPoints = 2
+)
+
+// Excerpt is a run of a file's lines, counted from 1. With no Lines it is the whole file.
+type Excerpt struct {
+	Path        string
+	From, Lines int
+}
+
+type file struct {
+	path, text string
+	points     int
+}
+
+// Survey returns what to show with a request. recent holds the files that the task before it changed.
+func Survey(workspace, request string, recent []string) (excerpts []Excerpt) {
+	files, asked := load(workspace), terms(request)
+	score(files, request, asked, recent)
+	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Or(b.points-a.points, len(a.text)-len(b.text)) })
+	room := shownBytes
+	for i, f := range files {
+		if i == maxShown || f.points < leastPoints || f.points < wordInPath && files[0].points >= named && !spreads.MatchString(request) {
+			break
+		}
+		shown, size := f.excerpts(asked)
+		if size <= room || f.points >= named && room > 0 {
+			excerpts, room = append(excerpts, shown...), room-size
+		}
+	}
+	return excerpts
+}
+
+// spreads marks a request that reaches past the files which it names.
+var spreads = regexp.MustCompile(`(?i)\b(?:and|too|also|everywhere|every|all|wherever|fix|why)\b`)
+
+func load(workspace string) (files []*file) {
+	root, err := os.OpenRoot(workspace)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	total := 0
+	for entry := range walk.Files(root, ".", func(name string) bool { return name == ".cinch" }) {
+		if len(files) == maxFiles {
+			break
+		}
+		info, err := root.Lstat(entry.Path)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		f := &file{path: entry.Path}
+		if info.Size() <= maxFileBytes && total < maxTotalBytes {
+			content, err := root.ReadFile(entry.Path)
+			if total += len(content); err != nil || bytes.IndexByte(content, 0) >= 0 {
+				continue
+			}
+			f.text = string(content)
+		}
+		files = append(files, f)
+	}
+	return files
+}
+
+func score(files []*file, request string, asked, recent []string) {
+	request = strings.ToLower(request)
+	holders := map[string][]*file{}
+	for _, f := range files {
+		name, text := strings.ToLower(f.path), strings.ToLower(f.text)
+		switch {
+		case mentions(request, name), mentions(request, path.Base(name)), slices.Contains(recent, f.path):
+			f.points += named
+		case strings.Contains(name, "/") && mentions(request, path.Dir(name)+"/"):
+			f.points += inFolder
+		}
+		parts := terms(strings.NewReplacer("_", " ", "-", " ").Replace(name))
+		for _, word := range asked {
+			if slices.ContainsFunc(parts, func(part string) bool { return akin(word, part) }) {
+				f.points += wordInPath
+			}
+			if mentions(text, word) {
+				holders[word] = append(holders[word], f)
+			}
+		}
+	}
+	for word, holding := range holders {
+		// In a large workspace only an identifier singles a file out.
+		if len(holding) > maxShown || len(files) > 4*maxShown && !strings.ContainsAny(word, "_-0123456789") {
+			continue
+		}
+		for _, f := range holding {
+			f.points += wordInText
+		}
+	}
+	followReferences(files)
+}
+
+// followReferences goes two steps from the named files, to those that they name or import.
+func followReferences(files []*file) {
+	from := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.points < named })
+	for range 2 {
+		var text strings.Builder
+		for _, f := range from[:min(len(from), maxShown)] {
+			if len(f.text) <= wholeBytes {
+				text.WriteString(strings.ToLower(f.text) + "\n")
+			}
+		}
+		from = nil
+		for _, f := range files {
+			base := strings.ToLower(path.Base(f.path))
+			stem := strings.TrimSuffix(base, path.Ext(base))
+			if f.points < referredTo && (mentions(text.String(), base) || len(stem) > 3 && mentions(text.String(), stem)) {
+				f.points, from = f.points+referredTo, append(from, f)
+			}
+		}
+	}
+}
+
+// excerpts shows a large file as its head, and the passage that has the request's rare words.
+func (f *file) excerpts(asked []string) (shown []Excerpt, size int) {
+	const framing = 40
+	if len(f.text) <= wholeBytes && f.text != "" {
+		return []Excerpt{{Path: f.path}}, framing + len(f.text)
+	}
+	lines := splitLines(f.text)
+	head := span{0, min(headLines, len(lines))}
+	found, ok := locate(lines, asked)
+	switch {
+	case ok && found.from <= head.to:
+		head.to = max(head.to, found.to)
+	case ok:
+		return []Excerpt{head.excerpt(f.path), found.excerpt(f.path)}, 2*framing + len(head.text(lines)) + len(found.text(lines))
+	}
+	return []Excerpt{head.excerpt(f.path)}, framing + len(head.text(lines))
+}

@@ -1,0 +1,97 @@
+package prompt
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/internal/plan"
+	"cinch/skills"
+)
+
+// repeatedBytes is how much of a request is said again where the model reads last.
+const repeatedBytes = 600
+
+// Planner is the system message and the examples for a model that plans instead of calling tools.
+func Planner(window int, menu []event.MenuEntry, notes []string) (system string, examples []event.Example) {
+	for pair := range strings.SplitSeq(render("examples", nil), "\n=== request\n") {
+		request, reply, _ := strings.Cut(pair, "\n--- reply\n")
+		examples = append(examples, event.Example{User: request, Assistant: reply})
+	}
+	return renderSystem("planner", window, menu, notes), examples
+}
+
+// PlanFirst asks for a request's plan.
+func PlanFirst(request string) string {
+	if len(request) > repeatedBytes {
+		request = skills.Shorten(request, repeatedBytes)
+	}
+	return render("plan_first", request)
+}
+
+// PlanAgain asks for what is still to do. why is what went wrong, and left holds the steps that were not reached.
+func PlanAgain(request, why string, left []string) string {
+	return render("plan_again", struct{ Request, Why, Left string }{skills.Shorten(request, repeatedBytes), why, strings.Join(left, "; ")})
+}
+
+// Draft asks for the text that a step writes. old is what it replaces, and with part that is not the whole file.
+func Draft(step event.PlanStep, old string, part bool) string {
+	return render("draft", struct {
+		Step       event.PlanStep
+		Old, Fence string
+		Part       bool
+	}{step, strings.Trim(old, "\n"), plan.Fence(old), part})
+}
+
+// Redraft turns down a draft that changed nothing, or else lost lines.
+func Redraft(same bool) string { return render("redraft", same) }
+
+// Conclude asks for the answer. worked is set if any step was taken.
+func Conclude(request string, worked bool, left []string) string {
+	return render("conclude", struct {
+		Request, Left string
+		Worked        bool
+	}{skills.Shorten(request, repeatedBytes), strings.Join(left, "; "), worked})
+}
+
+// Lacking says which of the changes that a request evidently wants are not made.
+func Lacking(lacks []event.Want) string { return spell(lacks) }
+
+// Page is the data of read_file's result.
+type Page struct {
+	Path, Content   string
+	From, To, Lines int
+	More            bool
+}
+
+// Partial reports whether the file has other lines.
+func (p Page) Partial() bool { return p.From > 1 || p.More }
+
+// fileBlock shows a read without the advice on tools, which a model that plans does not have.
+func fileBlock(result event.Result) string {
+	var page Page
+	if json.Unmarshal(result.Data, &page) != nil || page.From == 0 {
+		return result.View
+	}
+	lines := ""
+	if page.Partial() {
+		lines = fmt.Sprintf(` lines="%d-%d of %d"`, page.From, page.To, max(page.Lines, page.To+1-min(page.Lines, 1)))
+	}
+	return fmt.Sprintf("<file path=%q%s>\n%s\n</file>", page.Path, lines, strings.TrimSuffix(page.Content, "\n"))
+}
+
+// stepResult shows what came of a call that a step made. A read for an edit is shown by Draft.
+func stepResult(call event.Call, result event.Result) string {
+	switch {
+	case call.Tool == "shell":
+		return "$ " + call.Subject() + "\n" + result.View
+	case call.Tool == "ask_user" && result.Success:
+		return "The user answered: " + result.Summary
+	case call.Tool != "read_file" || !result.Success:
+		return result.View
+	case call.Planned.Verb == event.ReadStep:
+		return fileBlock(result)
+	}
+	return ""
+}
