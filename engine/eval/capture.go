@@ -166,10 +166,13 @@ func (t *trace) script(inParts bool) (lines []scriptLine) {
 				lines = append(lines, scriptLine{pick: body.Skill})
 			}
 		case event.Reply:
-			if !body.Partial && !body.Botched && !body.Cut {
+			if !body.Partial && !body.Botched && !body.Cut && body.Purpose == "" {
 				lines = append(lines, scriptLine{Reply: model.Reply{Text: body.Text}})
 			}
 		case event.Call:
+			if body.Planned != nil {
+				lines = append(lines, scriptLine{})
+			}
 			if body.Origin == event.ByModel && len(lines) > 0 {
 				last := &lines[len(lines)-1]
 				last.Calls = append(last.Calls, model.Call{Tool: body.Tool, Args: body.Args})

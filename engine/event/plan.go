@@ -52,3 +52,6 @@ func (s PlanStep) String() string {
 	}
 	return string(s.Verb) + " " + s.Path + ": " + s.Text
 }
+
+// Routine reports whether a hint is part of any task, and no sign of trouble.
+func (c Cause) Routine() bool { return c == Tip || c == PlanNext || c == DraftNext || c == Conclude }

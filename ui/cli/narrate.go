@@ -40,12 +40,24 @@ func (n *narrator) Event(e event.Event) {
 	}
 	n.remark = ""
 	if reply, ok := e.Body.(event.Reply); ok {
-		if n.remark = strings.TrimSpace(reply.Text); reply.CacheMiss != "" {
+		if n.remark = replyText(reply); reply.CacheMiss != "" {
 			n.tell("· the prompt was read again: %s", reply.CacheMiss)
 		}
 	} else if line := n.describe(e.Body); line != "" {
 		n.tell("%s", line)
 	}
+}
+
+// replyText leaves out a draft, which the edit that follows it shows.
+func replyText(reply event.Reply) string {
+	if reply.Purpose == "" {
+		return strings.TrimSpace(reply.Text)
+	}
+	var lines []string
+	for i, step := range reply.Steps {
+		lines = append(lines, fmt.Sprintf("· plan %d: %s", i+1, plain.Line(step.String(), 100)))
+	}
+	return strings.Join(lines, "\n")
 }
 
 // describe is one line of progress, or empty for an event that needs none.
@@ -79,9 +91,11 @@ func (n *narrator) describe(body event.Body) string {
 		}
 		return "· skill " + e.Skill + " (" + how + ")"
 	case event.Hint:
-		if e.Cause != event.Tip {
+		if !e.Cause.Routine() {
 			return "· told the model: " + plain.Line(e.Text, 100)
 		}
+	case event.Skip:
+		return "✗ skipped a step: " + e.Why
 	case event.Compaction:
 		return fmt.Sprintf("· compacted the conversation from about %d to %d tokens", e.Before, e.After)
 	case event.Rollback:

@@ -65,7 +65,7 @@ func (a *app) showSession(ctx context.Context, args []string) error {
 		case event.User:
 			line = "\n> " + strings.ReplaceAll(strings.TrimSpace(body.Text+"\n"+body.Attachment), "\n", "\n> ")
 		case event.Reply:
-			line = strings.TrimSpace(body.Text)
+			line = replyText(body)
 		case event.Ask:
 			line = "? " + describeForm(body.Form)
 		case event.End:

@@ -85,7 +85,7 @@ func TestInterruptGivesTheQueueBack(t *testing.T) {
 		s := open(t)
 		s.agent.run = untilInterrupted
 		s.press("one", "enter", "two", "enter")
-		for s.job.phase == "" {
+		for s.job.phase.name == "" {
 			s.route(s.job.next())
 		}
 		s.shows("So far", "writing").route(interrupt)

@@ -66,6 +66,8 @@ func describe(body event.Body) (Section, bool) {
 		return describeReply(e), true
 	case event.Hint:
 		return section(Heading{Mark: "·", Tone: Muted, Title: "Told the model", Note: words(e.Cause)}, Part{Text: e.Text, Tone: Muted}), true
+	case event.Skip:
+		return section(Heading{Mark: "!", Tone: Warn, Title: "Skipped a step"}, Part{Text: e.Why, Tone: Warn}), true
 	case event.Compaction:
 		note := fmt.Sprintf("from about %d to %d tokens", e.Before, e.After)
 		return section(Heading{Mark: "·", Tone: Muted, Title: "Compacted", Note: note}, Part{Text: e.Text, Syntax: Code}), true
@@ -98,10 +100,10 @@ func describeReply(reply event.Reply) Section {
 		when(reply.Botched, "unusable, and not sent again"), when(reply.Rescued, "its calls were written as text"),
 	)
 	text := Part{Text: reply.Text, Syntax: Markdown}
-	if reply.Botched {
+	if reply.Botched || reply.Purpose != "" {
 		text.Syntax = Code
 	}
-	return section(Heading{Mark: "●", Tone: Accent, Title: "Reply", Note: note}, Part{Label: "reasoning", Text: reply.Thinking, Tone: Muted}, text)
+	return section(Heading{Mark: "●", Tone: Accent, Title: "Reply", Subject: string(reply.Purpose), Note: note}, Part{Label: "reasoning", Text: reply.Thinking, Tone: Muted}, text)
 }
 
 func (s *Step) describeEnd(end event.End) Section {

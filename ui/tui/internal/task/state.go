@@ -107,7 +107,7 @@ func (s *State) call(call event.Call) {
 
 func (s *State) reply(reply event.Reply) {
 	s.Step, s.Ended = max(s.Step, reply.Step), ""
-	if reply.Text != "" && !reply.Partial && !reply.Botched {
+	if reply.Text != "" && !reply.Partial && !reply.Botched && reply.Purpose == "" {
 		s.Answer = reply.Text
 	}
 	if used := reply.Usage.PromptTokens + reply.Usage.OutputTokens; used > 0 {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"fmt"
 	"strings"
 
 	"cinch/engine/event"
@@ -19,6 +20,8 @@ type replyCell struct {
 func (c *replyCell) render(l look) []string {
 	lines := c.thinking(l)
 	switch {
+	case c.Purpose != "":
+		lines = append(lines, c.plan(l)...)
 	case strings.TrimSpace(c.Text) == "":
 	case c.stream != nil:
 		lines = append(lines, c.stream.Render(l.markdown, c.Text)...)
@@ -29,6 +32,15 @@ func (c *replyCell) render(l look) []string {
 		lines = append(lines, l.Warn.Render("… cut off at the output limit"))
 	}
 	return text.Hang("  ", "  ", lines)
+}
+
+// plan is empty for a draft, which the edit that follows it shows.
+func (c *replyCell) plan(l look) (lines []string) {
+	for i, step := range c.Steps {
+		number := fmt.Sprintf("%d. ", i+1)
+		lines = append(lines, text.Hang(number, strings.Repeat(" ", len(number)), text.Wrap(step.String(), l.width-2-len(number)))...)
+	}
+	return text.Paint(l.Muted, lines)
 }
 
 func (c *replyCell) thinking(l look) []string {

@@ -80,10 +80,12 @@ func (t *Transcript) Apply(e event.Event) {
 	case event.Unload:
 		t.add(noticeCell{quiet, "Unloaded " + body.Skill}, true)
 	case event.Hint:
-		// The State panel shows the same progress, and a tip is routine.
-		if body.Cause != event.Progress && body.Cause != event.Tip {
+		// The State panel shows the same progress.
+		if body.Cause != event.Progress && !body.Cause.Routine() {
 			t.add(hintCell(body), true)
 		}
+	case event.Skip:
+		t.Warn("Skipped a step: " + body.Why)
 	case event.Compaction:
 		t.add(noticeCell{quiet, fmt.Sprintf("compacted the conversation from about %d to %d tokens", body.Before, body.After)}, true)
 	case event.Undo:
