@@ -68,6 +68,8 @@ type Request struct {
 	Tools     []event.ToolSpec `json:"tools"`
 	MaxTokens int              `json:"max_tokens"`
 	Think     bool             `json:"think,omitempty"`
+	// Greedy asks for the likeliest token each time, as copying a file does.
+	Greedy bool `json:"greedy,omitempty"`
 	// Format is a JSON Schema for the reply. Some servers ignore it.
 	Format json.RawMessage `json:"format,omitempty"`
 }

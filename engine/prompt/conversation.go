@@ -154,7 +154,7 @@ func (c *Conversation) prefix() ([]model.Message, []event.ToolSpec) {
 // Request is the next request of the conversation.
 func (c *Conversation) Request() model.Request {
 	prefix, tools := c.prefix()
-	request := model.Request{Messages: slices.Concat(prefix, c.messages), Tools: tools, MaxTokens: OutputCap(c.frame.Window)}
+	request := model.Request{Messages: slices.Concat(prefix, c.messages), Tools: tools, MaxTokens: OutputCap(c.frame.Window), Greedy: c.frame.Plans()}
 	if c.constraint != nil {
 		allowed := slices.DeleteFunc(slices.Clone(c.frame.Tools), func(spec event.ToolSpec) bool { return !slices.Contains(c.constraint.Tools, spec.Name) })
 		request.Format = action.Schema(allowed, c.constraint.MayAnswer)

@@ -142,6 +142,9 @@ func (c *Chat) encode(request model.Request) (*api.ChatRequest, error) {
 		Options:  c.options(),
 	}
 	wire.Options["num_predict"] = request.MaxTokens
+	if request.Greedy {
+		wire.Options["temperature"] = 0
+	}
 	for _, spec := range request.Tools {
 		tool := api.Tool{Type: "function", Function: api.ToolFunction{Name: spec.Name, Description: spec.Description}}
 		if err := json.Unmarshal(spec.Parameters, &tool.Function.Parameters); err != nil {

@@ -77,6 +77,9 @@ type namedSchema struct {
 func encode(name string, request model.Request, strict bool) chatRequest {
 	wire := chatRequest{Model: name, MaxTokens: request.MaxTokens, Temperature: temperature, Stream: true}
 	wire.StreamOptions.IncludeUsage = true
+	if request.Greedy {
+		wire.Temperature = 0
+	}
 	if !strict {
 		wire.extensions = &extensions{RepeatPenalty: 1}
 		wire.Template.Think = request.Think
