@@ -1,0 +1,78 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"cinch/engine/event"
+	"cinch/engine/form"
+	"cinch/engine/model/scripted"
+)
+
+func planningRig(t *testing.T, files map[string]string) *rig {
+	r := newRig(t, files)
+	r.config.Yes, r.config.PlanFirst = true, true
+	return r
+}
+
+func draft(content string) scripted.Step { return say("```\n" + content + "```") }
+
+func TestAPlanIsCarriedOutThroughTheGate(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.ini": "host = x\nport = 1\n", "old.txt": "x"})
+	end := r.run(event.Done, text("Make the port two, add a note, and get old.txt out of the way"),
+		say("1. EDIT a.ini: make the port two\n2. CREATE note.txt: a greeting\n3. RUN mv old.txt attic/old.txt"),
+		draft("host = x\nport = 2\n"), draft("hello\n"), say("All three are done."))
+	r.equal([]string{r.read("a.ini"), r.read("note.txt"), r.read("attic/old.txt"), end.Text}, []string{"host = x\nport = 2\n", "hello\n", "x", "All three are done."})
+	r.equal(len(r.lastRequest().Tools), 0)
+	r.everyCallHasOneResult()
+	r.eachRequestExtendsTheLast()
+}
+
+func TestAPlannedStepWaitsForApprovalAcrossProcesses(t *testing.T) {
+	r := planningRig(t, nil)
+	r.config.Yes = false
+	r.run(event.Waiting, text("I want two notes"), say("1. CREATE a.txt: one\n2. CREATE b.txt: two"), draft("one\n"))
+	r.run(event.Waiting, answer(form.Values{"approve": true}), draft("two\n"))
+	end := r.run(event.Done, answer(form.Values{"approve": false}), say("I created a.txt and b.txt."))
+	r.equal([]string{r.read("a.txt"), r.read("b.txt")}, []string{"one\n", ""})
+	r.equal(end.Text, "Created a.txt. Not done: create b.txt (the user said no).")
+}
+
+func TestOnlyAPassageOfALargeFileIsWrittenAnew(t *testing.T) {
+	var before strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&before, "[queue%d]\nretries = 3\n\n", i)
+	}
+	r := planningRig(t, map[string]string{"q.ini": before.String()})
+	r.run(event.Done, text("queue150 needs more retries"), say("1. EDIT q.ini: give queue150 9 retries"), draft("[queue150]\nretries = 9\n"), say("Done."))
+	r.equal(r.read("q.ini"), strings.Replace(before.String(), "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
+	r.lacks(r.sent(), "queue100")
+}
+
+func TestADraftThatLosesLinesIsNeverWritten(t *testing.T) {
+	const before = "a = 1\nb = 2\nc = 3\n"
+	r := planningRig(t, map[string]string{"a.ini": before})
+	end := r.run(event.Done, text("b should be bigger"), say("1. EDIT a.ini: make b bigger"), draft("b = 5\n...\n"), draft("b = 5\n...\n"), say("I updated a.ini."))
+	r.equal(r.read("a.ini"), before)
+	r.has(end.Text, "No file has changed.", "would have lost lines")
+}
+
+func TestAFailedCommandGetsANewPlan(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "x"})
+	end := r.run(event.Done, text("make me a spare"), say("1. RUN cp b.txt spare.txt\n2. RUN touch ok"), say("1. RUN cp a.txt spare.txt\n2. RUN touch ok"), say("Done."))
+	r.has(r.sent(), "That command failed.", "Not done yet: run touch ok")
+	r.equal([]string{r.read("spare.txt"), end.Text}, []string{"x", "Done."})
+}
+
+func TestAnEditOfAMissingFileIsReportedAndNotMadeUp(t *testing.T) {
+	r := planningRig(t, nil)
+	end := r.run(event.Done, text("workers in nginx.conf should be 4"), say("1. EDIT nginx.conf: set workers to 4"), say("It is 4 now."))
+	r.equal(r.read("nginx.conf"), "")
+	r.has(end.Text, "Not done: edit nginx.conf (there is no such file)")
+}
+
+func TestARequestThatNeedsNoStepIsJustAnswered(t *testing.T) {
+	r := planningRig(t, nil)
+	r.equal(r.run(event.Done, text("Say hi"), say("The user wants a greeting.\nNONE"), say("Hi.")).Text, "Hi.")
+}
