@@ -3,10 +3,12 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/plan"
 	"cinch/engine/prompt"
 	"cinch/engine/tool"
 	"cinch/skills"
@@ -28,7 +30,13 @@ type course struct {
 	// replan is set when the results call for another plan. why says what went wrong, and dropped holds the steps not reached.
 	replan  bool
 	why     string
-	dropped []string
+	dropped []event.PlanStep
+	// carried holds all steps that were ever dropped. One of them is no remedy for the failure that came before it.
+	carried []event.PlanStep
+	// learned is set once a step has brought something to tell the user, and reasked once a reply that was no plan has been turned down.
+	learned, reasked bool
+	// asks is what the user, and any skill, has said since the request.
+	asks string
 	// taken holds each step that was finished or given up.
 	taken []taken
 }
@@ -46,11 +54,15 @@ func (c *course) apply(body event.Body, changes int) {
 	case event.Hint:
 		switch e.Cause {
 		case event.PlanNext:
-			c.asked, c.replan, c.why, c.dropped = e.Cause, false, "", nil
+			c.asked, c.replan, c.reasked = e.Cause, false, c.reasked || c.asked == event.PlanNext
 		case event.DraftNext, event.Conclude:
 			c.asked, c.redrafted = e.Cause, c.redrafted || c.asked == event.DraftNext
 		case event.Guidance:
-			*c = course{replan: true}
+			*c = course{replan: true, asks: c.asks + "\n" + e.Text}
+		}
+	case event.Result:
+		if len(e.Loaded) > 0 || e.Tool == "ask_user" || e.ErrorCode == tool.Denied {
+			c.asks += "\n" + e.View
 		}
 	case event.Reply:
 		if e.Partial || e.Cut || e.Botched {
@@ -60,7 +72,7 @@ func (c *course) apply(body event.Body, changes int) {
 			c.steps, c.rounds = e.Steps, c.rounds+1
 		}
 	case event.Skip:
-		c.finish(e.Why, "", changes)
+		c.finish(strings.TrimPrefix(e.Why, alreadySo), "", changes)
 	case event.Call:
 		c.again = nil
 	}
@@ -73,9 +85,7 @@ func (c *course) finish(failure, code string, changes int) {
 
 // rethink drops the rest of the plan, which was made without knowing the latest result.
 func (c *course) rethink(why string) {
-	for _, step := range c.steps {
-		c.dropped = append(c.dropped, step.String())
-	}
+	c.dropped, c.carried = c.steps, append(c.carried, c.steps...)
 	c.steps, c.replan, c.why = nil, true, why
 }
 
@@ -86,6 +96,9 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 	step := c.steps[0]
 	var command struct {
 		ExitCode int `json:"exit_code"`
+	}
+	if call.Tool == "shell" && !strings.HasPrefix(result.View, "[No output.]") && result.Success || step.Verb == event.ReadStep {
+		c.learned = true
 	}
 	switch code := result.ErrorCode; {
 	case code == tool.Declined, code == tool.Denied && call.reason() == "":
@@ -103,7 +116,7 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 		c.rethink("That step failed.")
 	case json.Unmarshal(result.Data, &command) == nil && command.ExitCode != 0:
 		c.finish(fmt.Sprintf("it ended with exit code %d", command.ExitCode), exited, changes)
-		c.rethink("That command failed.")
+		c.rethink("That command failed. Do it another way.")
 	case call.Tool == "read_file" && step.Verb != event.ReadStep:
 		c.page = &prompt.Page{}
 		_ = json.Unmarshal(result.Data, c.page)
@@ -115,6 +128,9 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 		c.replan = step.Verb == event.ReadStep && len(c.steps) == 0
 	}
 }
+
+// alreadySo is why a step is skipped that needs no doing.
+const alreadySo = "the file is already so"
 
 // exited is the code of a command that ran and failed.
 const exited = "EXITED"
@@ -129,7 +145,7 @@ func mayPass(call *openCall, code string) bool {
 func (c *course) undone() (left []string) {
 	for i, t := range c.taken {
 		mended := slices.ContainsFunc(c.taken[i+1:], func(later taken) bool {
-			return later.PlanStep == t.PlanStep || later.failure == "" && t.code != tool.Denied && (t.Path == "" && later.Verb != event.ReadStep || later.Path == t.Path)
+			return later.PlanStep == t.PlanStep || later.failure == "" && t.code != tool.Denied && !slices.Contains(c.carried, later.PlanStep) && (t.Path == "" && later.Verb != event.ReadStep || later.Path == t.Path)
 		})
 		if t.failure != "" && !mended {
 			subject := event.PlanStep{Verb: t.Verb, Path: t.Path}
@@ -140,6 +156,24 @@ func (c *course) undone() (left []string) {
 		}
 	}
 	return left
+}
+
+// fresh is a plan without the steps that were taken. A plan that passes over a failure deletes nothing,
+// and one that mends what a command of the request found ends with that command.
+func (c *course) fresh(steps []event.PlanStep, request string, changes int) []event.PlanStep {
+	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep })
+	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return c.repeats(step, changes) })
+	if len(c.taken) == 0 || len(steps) == 0 {
+		return steps
+	}
+	switch last := c.taken[len(c.taken)-1]; {
+	case last.failure == "":
+	case !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.dropped, step) }):
+		return slices.DeleteFunc(steps, plan.Removes)
+	case edits && last.code == exited && strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:])):
+		return append(steps, last.PlanStep)
+	}
+	return steps
 }
 
 // repeats reports whether a step was taken before. Only a change since then gives a command that failed a reason to run again.

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"cinch/engine/event"
@@ -21,10 +23,14 @@ type readArgs struct {
 // takeWrite reads what a step will change, and then asks for the new text. A small model
 // cannot quote the text to replace, but it can write a short passage anew.
 func (s *Session) takeWrite(step event.PlanStep) []event.Body {
+	step.Text = s.change(step)
 	switch page := s.state.task.course.page; {
 	case page != nil && page.From == 0:
 		return []event.Body{event.Skip{Why: "it is not a text file"}}
 	case page != nil:
+		if revised, settled := plan.Literal(page.Content, step.Text); settled && step.Verb == event.EditStep {
+			return s.revise(page.Content, revised)
+		}
 		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, page.Content, page.Partial())}}
 	case step.Verb == event.CreateStep && !s.exists(step.Path):
 		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, "", false)}}
@@ -34,6 +40,22 @@ func (s *Session) takeWrite(step event.PlanStep) []event.Body {
 		return []event.Body{event.Skip{Why: "nothing in the file matches the change"}}
 	}
 	return s.stepCall("read_file", readArgs{step.Path, passage.From, passage.Lines})
+}
+
+// change is the request itself for a step that does not say what to change.
+func (s *Session) change(step event.PlanStep) string {
+	return cmp.Or(step.Text, "do the part of this that concerns "+step.Path+": "+s.state.task.request)
+}
+
+func (s *Session) revise(old, revised string) []event.Body {
+	if revised == old {
+		return []event.Body{event.Skip{Why: alreadySo}}
+	}
+	return s.stepCall("edit_file", struct {
+		Path string `json:"path"`
+		Old  string `json:"old"`
+		New  string `json:"new"`
+	}{s.state.task.course.steps[0].Path, old, revised})
 }
 
 // peek is for finding a place in a file. It is empty for one that cannot be read, which the gate then reports.
@@ -66,7 +88,10 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		return s.keepPartial(ctx, reply, err)
 	}
 	draft, _ := plan.Block(reply.Text, nested)
-	revised, whole := plan.Revised(old, draft, step.Text)
+	revised, whole := plan.Revised(old, draft, s.change(step), c.page != nil && c.page.Partial())
+	if old != "" && plan.Strikes(step.Text) && !c.redrafted {
+		revised, whole = plan.Struck(old, draft), true
+	}
 	switch {
 	case reply.Cut:
 		reply.Cut = false
@@ -77,14 +102,12 @@ func (s *Session) hearDraft(ctx context.Context) error {
 			Content string `json:"content"`
 		}{step.Path, revised})...)...)
 	case whole && revised != old:
-		return s.commit(ctx, append([]event.Body{reply}, s.stepCall("edit_file", struct {
-			Path string `json:"path"`
-			Old  string `json:"old"`
-			New  string `json:"new"`
-		}{step.Path, old, revised})...)...)
+		return s.commit(ctx, append([]event.Body{reply}, s.revise(old, revised)...)...)
+	case whole && slices.ContainsFunc(s.state.task.agenda.touches, func(t touch) bool { return t.path == step.Path }):
+		return s.commit(ctx, reply, event.Skip{Why: alreadySo})
 	case !c.redrafted && s.aids(aidRepair):
 		reply.Botched = true
-		return s.commit(ctx, reply, event.Hint{Cause: event.DraftNext, Text: prompt.Redraft(whole)})
+		return s.commit(ctx, reply, event.Hint{Cause: event.DraftNext, Text: prompt.Redraft(s.change(step))})
 	case whole:
 		return s.commit(ctx, reply, event.Skip{Why: "the file was left as it is"})
 	}

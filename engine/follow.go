@@ -3,17 +3,21 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/internal/demand"
 	"cinch/engine/internal/plan"
+	"cinch/engine/internal/survey"
 	"cinch/engine/prompt"
 )
 
 // maxRounds is the most plans that a task gets.
 const maxRounds = 4
+
+var inquires = regexp.MustCompile(`(?i)\b(?:tell|what|which|why|how|who|when|explain|show|say|let me know|summar\w+|is there|are there)\b`)
 
 // plansFirst reports whether the model is to plan rather than call tools. Only SmolLM was measured to do better that way,
 // and a plan has no words for the tools, flows and allow-lists of a harness.yaml.
@@ -38,7 +42,12 @@ func (s *Session) follow(ctx context.Context) error {
 	case len(c.steps) > 0:
 		return s.commit(ctx, s.take(c.steps[0])...)
 	}
-	return s.commit(ctx, s.nextAsk())
+	next := s.nextAsk()
+	// Where there is only work to report, the journal does that sooner than the model, and truly.
+	if task := &s.state.task; next.Cause == event.Conclude && len(c.taken) > 0 && !c.learned && !task.skilled && !inquires.MatchString(task.request) && s.aids(aidReview) {
+		return s.commit(ctx, event.Reply{Step: task.steps + 1, Text: s.account(s.shortfall())})
+	}
+	return s.commit(ctx, next)
 }
 
 // nextAsk asks for a plan while there is reason to think that work is left, and then for the answer.
@@ -51,7 +60,11 @@ func (s *Session) nextAsk() event.Hint {
 		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request)}
 	case c.rounds >= maxRounds:
 	case c.replan:
-		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanAgain(task.request, c.why, c.dropped)}
+		var left []string
+		for _, step := range c.dropped {
+			left = append(left, step.String())
+		}
+		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanAgain(task.request, c.why, left)}
 	case c.rounds == 1 && len(lacks) > 0 && len(c.undone()) == 0 && s.pressing() && s.aids(aidReview):
 		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanAgain(task.request, "", []string{prompt.Lacking(lacks)})}
 	}
@@ -103,8 +116,37 @@ func (s *Session) hearPlan(ctx context.Context) error {
 		reply.Text = read.Text
 	}
 	task := &s.state.task
-	reply.Steps = slices.DeleteFunc(read.Steps, func(step event.PlanStep) bool { return task.course.repeats(step, len(task.agenda.touches)) })
+	if !isPlan && !task.course.reasked && task.course.rounds == 0 && !task.skilled && s.aids(aidRepair) && s.wantsWork() {
+		reply.Botched = true
+		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Unplanned()})
+	}
+	reply.Steps = task.course.fresh(s.vet(read.Steps), task.request, len(task.agenda.touches))
 	return s.commit(ctx, reply)
+}
+
+var runs = regexp.MustCompile(`(?i)\b(?:run|execute)\b`)
+
+// wantsWork reports whether words alone cannot meet the request.
+func (s *Session) wantsWork() bool {
+	request := s.state.task.request
+	return len(s.lacks()) > 0 || !demand.OnlyAsks(request) && len(s.state.earlierTouches) > 0 || runs.MatchString(request) && len(namedFiles(s.config.Tools.Workspace, request)) > 0
+}
+
+func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
+	if len(steps) == 0 || !s.aids(aidLeniency) {
+		return steps
+	}
+	task := &s.state.task
+	return plan.Scene{Asked: task.request + task.course.asks, Files: survey.Files(s.config.Tools.Workspace), Text: s.peek}.Vet(steps)
+}
+
+// shortfall lists what the task has left undone.
+func (s *Session) shortfall() []string {
+	left := s.state.task.course.undone()
+	if lacks := s.lacks(); len(left) == 0 && len(lacks) > 0 && len(s.state.task.agenda.touches) == 0 {
+		return []string{prompt.Lacking(lacks)}
+	}
+	return left
 }
 
 // hearAnswer lets no answer claim a change that was not made, or keep quiet about a step that failed.
@@ -119,10 +161,7 @@ func (s *Session) hearAnswer(ctx context.Context) error {
 	}
 	_, isPlan := plan.Parse(reply.Text)
 	_, untrue := s.untrueClaim(reply.Text)
-	left := s.state.task.course.undone()
-	if lacks := s.lacks(); len(left) == 0 && len(lacks) > 0 && len(s.state.task.agenda.touches) == 0 {
-		left = []string{prompt.Lacking(lacks)}
-	}
+	left := s.shortfall()
 	switch reviews := s.aids(aidReview); {
 	case isPlan, strings.TrimSpace(reply.Text) == "", reviews && (untrue || len(left) > 0 && !demand.Admits(reply.Text) && len(demand.Claims(s.state.task.request, reply.Text)) > 0):
 		reply.Text = s.account(left)
@@ -135,15 +174,26 @@ func (s *Session) hearAnswer(ctx context.Context) error {
 // account is an answer made from the journal alone.
 func (s *Session) account(left []string) string {
 	var facts []string
+	paths := map[string][]string{}
 	for _, t := range s.state.task.agenda.touches {
-		fact := "Changed " + t.path + "."
+		verb := "Changed"
 		if t.gone {
-			fact = "Removed " + t.path + "."
+			verb = "Removed"
 		} else if t.created {
-			fact = "Created " + t.path + "."
+			verb = "Created"
 		}
-		if t.path != "" && !slices.Contains(facts, fact) {
-			facts = append(facts, fact)
+		if t.path != "" && !slices.Contains(paths[verb], t.path) {
+			paths[verb] = append(paths[verb], t.path)
+		}
+	}
+	for _, verb := range []string{"Created", "Changed", "Removed"} {
+		if len(paths[verb]) > 0 {
+			facts = append(facts, verb+" "+strings.Join(paths[verb], ", ")+".")
+		}
+	}
+	for _, t := range s.state.task.course.taken {
+		if len(paths) == 0 && t.Verb == event.RunStep && t.failure == "" {
+			facts = append(facts, "Ran `"+t.Text+"`.")
 		}
 	}
 	if len(facts) == 0 {

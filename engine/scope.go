@@ -32,7 +32,10 @@ func (s *Session) checkScope(a admission) error {
 	}
 	for _, victim := range victims {
 		covers := func(named string) bool { return touch{path: victim}.concerns(named) }
-		if !slices.ContainsFunc(task.scope, covers) && !slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.path == victim }) {
+		// People write "the README".
+		stem := strings.TrimSuffix(path.Base(victim), path.Ext(victim))
+		meant := stem != strings.ToLower(stem) && slices.Contains(strings.Fields(strings.NewReplacer(". ", " ", ",", " ").Replace(task.request+" ")), stem)
+		if !meant && !slices.ContainsFunc(task.scope, covers) && !slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.path == victim }) {
 			return tool.Errorf(tool.Failed, "The request does not ask to change %s. Change only %s.", victim, strings.Join(task.scope, ", "))
 		}
 	}

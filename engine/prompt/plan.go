@@ -3,6 +3,7 @@ package prompt
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"cinch/engine/event"
@@ -38,14 +39,17 @@ func PlanAgain(request, why string, left []string) string {
 // Draft asks for the text that a step writes. old is what it replaces, and with part that is not the whole file.
 func Draft(step event.PlanStep, old string, part bool) string {
 	return render("draft", struct {
-		Step       event.PlanStep
-		Old, Fence string
-		Part       bool
-	}{step, strings.Trim(old, "\n"), plan.Fence(old), part})
+		Step          event.PlanStep
+		Old, Fence    string
+		Part, Strikes bool
+	}{step, strings.Trim(old, "\n"), plan.Fence(old), part, plan.Strikes(step.Text)})
 }
 
-// Redraft turns down a draft that changed nothing, or else lost lines.
-func Redraft(same bool) string { return render("redraft", same) }
+// Redraft follows a draft that changed nothing, or lost lines.
+func Redraft(change string) string { return render("redraft", change) }
+
+// Unplanned follows a reply that should have listed steps.
+func Unplanned() string { return render("unplanned", nil) }
 
 // Conclude asks for the answer. worked is set if any step was taken.
 func Conclude(request string, worked bool, left []string) string {
@@ -78,7 +82,26 @@ func fileBlock(result event.Result) string {
 	if page.Partial() {
 		lines = fmt.Sprintf(` lines="%d-%d of %d"`, page.From, page.To, max(page.Lines, page.To+1-min(page.Lines, 1)))
 	}
-	return fmt.Sprintf("<file path=%q%s>\n%s\n</file>", page.Path, lines, strings.TrimSuffix(page.Content, "\n"))
+	return fmt.Sprintf("<file path=%q%s>\n%s\n</file>%s", page.Path, lines, strings.TrimSuffix(page.Content, "\n"), columns(page))
+}
+
+// columns numbers the fields of a large table's first line, since a small model miscounts them.
+func columns(page Page) string {
+	rows := strings.Split(strings.TrimSpace(page.Content), "\n")
+	if page.From > 1 || !page.More || len(rows) < 3 {
+		return ""
+	}
+	for _, format := range [][2]string{{"\t", `awk -F'\t'`}, {",", "awk -F,"}, {";", "awk -F';'"}, {" ", "awk"}} {
+		fields := strings.Split(rows[0], format[0])
+		if len(fields) < 2 || len(fields) > 12 || slices.ContainsFunc(rows, func(row string) bool { return strings.Count(row, format[0]) != len(fields)-1 }) {
+			continue
+		}
+		for i, field := range fields {
+			fields[i] = fmt.Sprintf("$%d=%s", i+1, field)
+		}
+		return "\nIn " + format[1] + ": " + strings.Join(fields, " ")
+	}
+	return ""
 }
 
 // stepResult shows what came of a call that a step made. A read for an edit is shown by Draft.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"os/exec"
 	"path"
 	"regexp"
@@ -14,7 +15,8 @@ import (
 
 var (
 	quotedCommand = regexp.MustCompile("^(?:command:? )?`([^`]+)`")
-	remark        = regexp.MustCompile(`(?::\s+[A-Za-z][^|>]*|\s+\([A-Za-z]+ [^()]*\)\.?)$`)
+	remark        = regexp.MustCompile(`(?::\s+[A-Za-z][^|>]*|\s+\([A-Za-z]+ [^()]*\)\.?|\s+to (?:see|check|verify|confirm|get|find|regenerate|update|ensure) [^|>]+)$`)
+	misnamedEdit  = regexp.MustCompile(`(?i)^[\w./-]+\.\w+: (?:change|replace|update|add|remove|set) `)
 	twoPaths      = regexp.MustCompile("^[\"'`]?([^\"'`]+?)[\"'`]?:? (?:(?:to|into|as|->) )?[\"'`]?([^\\s\"'`]+?)[\"'`]?\\.?$")
 	renames       = regexp.MustCompile("(?i)^(?:rename|move)(?: (?:it|the file|this file|file))? (?:to|into|as) [\"'`]?([^\\s\"'`]+?)[\"'`]?\\.?$")
 	removes       = regexp.MustCompile(`(?i)^(?:delete|remove)(?: (?:it|the file|this file|file))?\.?$`)
@@ -70,12 +72,19 @@ func quote(word string) string {
 	return quoted
 }
 
-var barePython = regexp.MustCompile(`(^|[;&|]\s*)python\s`)
+var (
+	barePython = regexp.MustCompile(`(^|[;&|]\s*)python\s`)
+	overwrite  = regexp.MustCompile(`^([^\s;&][^;&]*) > ([\w./-]+)$`)
+)
 
-// Runnable adds what a small model leaves out of a command: the folder that it writes into, and the 3 of python3.
+// Runnable adds what a small model leaves out of a command, such as the folder that it writes into.
 func Runnable(command string, exists func(path string) bool) string {
 	if _, err := exec.LookPath("python"); err != nil {
 		command = barePython.ReplaceAllString(command, "${1}python3 ")
+	}
+	// The shell would empty the file before the command has read it.
+	if m := overwrite.FindStringSubmatch(command); m != nil && slices.Contains(strings.Fields(m[1])[1:], m[2]) && !strings.HasPrefix(m[1], "echo") && exists(m[2]) {
+		return fmt.Sprintf(`out=$(%s) && printf '%%s\n' "$out" > %s`, m[1], m[2])
 	}
 	file := parse(command)
 	if file == nil || strings.Contains(command, "mkdir") || strings.Contains(command, "cd ") {

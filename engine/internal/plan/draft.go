@@ -45,12 +45,23 @@ func Block(reply string, nested bool) (text string, closed bool) {
 var (
 	cuts    = regexp.MustCompile(`(?i)\b(?:remove|delete|drop|take|strip|clear|empty|rewrite|overwrite|convert|translate|sort|only|shorten|content)\w*\b`)
 	adds    = regexp.MustCompile(`(?i)^(?:add|append|insert)\b`)
+	inserts = regexp.MustCompile(`(?i)\b(?:add|insert|prepend|above|before|top)\b`)
+	strikes = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
+	andMore = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
 	elision = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
 )
 
 // Revised is what a draft makes of the old text. It reports false for one that would lose lines which the change is not about.
-func Revised(old, draft, change string) (string, bool) {
-	before, after := filled(old), filled(draft)
+// With part, old is not the whole file.
+func Revised(old, draft, change string, part bool) (string, bool) {
+	before := filled(old)
+	// What comes ahead of a passage's first line was copied from elsewhere in the conversation.
+	if len(before) > 0 && part && !inserts.MatchString(change) {
+		if at := strings.Index(draft, "\n"+before[0]+"\n"); at >= 0 {
+			draft = draft[at+1:]
+		}
+	}
+	after := filled(draft)
 	kept := 0
 	for _, line := range before {
 		if slices.Contains(after, line) {
@@ -62,7 +73,7 @@ func Revised(old, draft, change string) (string, bool) {
 		return draft, true
 	case kept == 0 && len(after) > 0 && adds.MatchString(change) && !strings.Contains(draft, before[0]):
 		return strings.TrimSuffix(old, "\n") + "\n" + draft, true
-	case elision.MatchString(draft) && !elision.MatchString(old), len(after) < len(before) && !cuts.MatchString(change):
+	case elision.MatchString(draft) && !elision.MatchString(old), (len(after) < len(before) || kept == 0 && len(before) > 3) && !cuts.MatchString(change):
 		return "", false
 	}
 	// A model does not see what space a text starts and ends with.
@@ -72,6 +83,25 @@ func Revised(old, draft, change string) (string, bool) {
 		return "", true
 	}
 	return lead + strings.Trim(draft, "\n") + trail, true
+}
+
+// Strikes reports whether a change only takes lines out. A small model that copies a text leaves them in, so it is asked to name them.
+func Strikes(change string) bool { return strikes.MatchString(change) && !andMore.MatchString(change) }
+
+// Struck is the old text without the lines that a draft names. It is unchanged unless each names one line, and some are left.
+func Struck(old, draft string) string {
+	lines := slices.Collect(strings.Lines(old))
+	for _, named := range filled(draft) {
+		at := only(lines, func(line string) bool { return strings.TrimSpace(line) == named })
+		if at < 0 {
+			return old
+		}
+		lines = slices.Delete(lines, at, at+1)
+	}
+	if rest := strings.Join(lines, ""); strings.TrimSpace(rest) != "" {
+		return rest
+	}
+	return old
 }
 
 func filled(text string) (lines []string) {

@@ -74,6 +74,9 @@ func parseStep(line string) (event.PlanStep, bool) {
 		return event.PlanStep{}, false
 	}
 	verb, rest := event.Verb(strings.ToLower(match[1])), match[2]
+	if verb == event.RunStep && misnamedEdit.MatchString(rest) {
+		verb = event.EditStep
+	}
 	switch verb {
 	case event.RunStep:
 		return event.PlanStep{Verb: verb, Text: bareCommand(rest)}, true

@@ -56,7 +56,7 @@ func Survey(workspace, request string, recent []string) (excerpts []Excerpt) {
 	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Or(b.points-a.points, len(a.text)-len(b.text)) })
 	room := shownBytes
 	for i, f := range files {
-		if i == maxShown || f.points < leastPoints || f.points < wordInPath && files[0].points >= named && !spreads.MatchString(request) {
+		if i == maxShown || f.points < leastPoints || f.points < wordInPath && files[0].points >= inFolder && !spreads.MatchString(request) {
 			break
 		}
 		shown, size := f.excerpts(asked)
@@ -70,6 +70,21 @@ func Survey(workspace, request string, recent []string) (excerpts []Excerpt) {
 // spreads marks a request that reaches past the files which it names.
 var spreads = regexp.MustCompile(`(?i)\b(?:and|too|also|everywhere|every|all|wherever|fix|why)\b`)
 
+// Files lists a workspace, as far as a survey looks.
+func Files(workspace string) (paths []string) {
+	root, err := os.OpenRoot(workspace)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	for entry := range walk.Files(root, ".", func(name string) bool { return name == ".cinch" }) {
+		if paths = append(paths, entry.Path); len(paths) == maxFiles {
+			break
+		}
+	}
+	return paths
+}
+
 func load(workspace string) (files []*file) {
 	root, err := os.OpenRoot(workspace)
 	if err != nil {
@@ -77,17 +92,14 @@ func load(workspace string) (files []*file) {
 	}
 	defer root.Close()
 	total := 0
-	for entry := range walk.Files(root, ".", func(name string) bool { return name == ".cinch" }) {
-		if len(files) == maxFiles {
-			break
-		}
-		info, err := root.Lstat(entry.Path)
+	for _, name := range Files(workspace) {
+		info, err := root.Lstat(name)
 		if err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		f := &file{path: entry.Path}
+		f := &file{path: name}
 		if info.Size() <= maxFileBytes && total < maxTotalBytes {
-			content, err := root.ReadFile(entry.Path)
+			content, err := root.ReadFile(name)
 			if total += len(content); err != nil || bytes.IndexByte(content, 0) >= 0 {
 				continue
 			}
@@ -101,6 +113,10 @@ func load(workspace string) (files []*file) {
 func score(files []*file, request string, asked, recent []string) {
 	request = strings.ToLower(request)
 	holders := map[string][]*file{}
+	// "The svgs" are a kind of file, and no name.
+	asked = slices.DeleteFunc(slices.Clone(asked), func(word string) bool {
+		return strings.HasSuffix(word, "s") && slices.ContainsFunc(files, func(f *file) bool { return path.Ext(f.path)+"s" == "."+word })
+	})
 	for _, f := range files {
 		name, text := strings.ToLower(f.path), strings.ToLower(f.text)
 		switch {

@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+)
+
+// Scene is what a plan is held against.
+type Scene struct {
+	// Asked is all that the user, and any skill in use, has said.
+	Asked string
+	Files []string
+	Text  func(path string) string
+}
+
+// Vet mends the slips that a small model makes in a plan, and drops the steps that it adds from habit.
+func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
+	for _, step := range steps {
+		step = s.placed(s.reworded(step), vetted)
+		if step.Verb == event.RunStep {
+			step.Text = s.withQuotedPaths(step.Text)
+		}
+		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
+		if !again && !s.unasked(step) {
+			vetted = append(vetted, step)
+		}
+	}
+	return vetted
+}
+
+var removal = regexp.MustCompile(`(?:^|[;&|] *|-exec |xargs )rm | -delete\b`)
+
+// Removes reports whether a step deletes files.
+func Removes(step event.PlanStep) bool {
+	return step.Verb == event.RunStep && removal.MatchString(step.Text)
+}
+
+// habits pairs a command with the words, one of which a request for it has.
+var habits = [][2]*regexp.Regexp{
+	{regexp.MustCompile(`\bgit (?:add|commit|push|reset|checkout)\b`), regexp.MustCompile(`(?i)\b(?:git|commit|push|stag|branch|check.?(?:in|out))`)},
+	{regexp.MustCompile(`\b(?:pip3?|npm|yarn|apt|apt-get|brew) install\b`), regexp.MustCompile(`(?i)\binstall|\bset.?up`)},
+	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
+}
+
+func (s Scene) unasked(step event.PlanStep) bool {
+	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
+		return Moot(s.Text(step.Path), step.Text)
+	}
+	return step.Verb == event.RunStep && slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {
+		return habit[0].MatchString(step.Text) && !habit[1].MatchString(s.Asked)
+	})
+}
+
+var (
+	substitution = regexp.MustCompile(`^sed -i ['"]s/((?:\\.|[^/])+)/((?:\\.|[^/])*)/g?['"] (\S+)$`)
+	echoed       = regexp.MustCompile(`^echo ["']?([^"'$>]+?)["']? >> (\S+)`)
+)
+
+// reworded turns a command that is meant to edit a file, and would not do it, into an edit that the request describes.
+func (s Scene) reworded(step event.PlanStep) event.PlanStep {
+	if step.Verb != event.RunStep {
+		return step
+	}
+	if m := substitution.FindStringSubmatch(step.Text); m != nil && slices.Contains(s.Files, m[3]) {
+		// Groups are written otherwise in sed.
+		pattern, err := regexp.Compile("(?m)" + m[1])
+		if m[1] == m[2] || err == nil && !strings.ContainsAny(m[1], "(){}+?|") && !pattern.MatchString(s.Text(m[3])) {
+			return event.PlanStep{Verb: event.EditStep, Path: m[3]}
+		}
+	}
+	if m := echoed.FindStringSubmatch(step.Text); m != nil && slices.Contains(s.Files, m[2]) && !strings.Contains(s.Asked, m[1]) {
+		return event.PlanStep{Verb: event.EditStep, Path: m[2]}
+	}
+	return step
+}
+
+var model = regexp.MustCompile(`(?i)\b(?:like|as|of) ([\w./-]+\.\w+)`)
+
+// placed gives a bare name its folder: that of the one file so named, or of the file that a new one is modelled on.
+func (s Scene) placed(step event.PlanStep, earlier []event.PlanStep) event.PlanStep {
+	switch like := model.FindStringSubmatch(step.Text); {
+	case step.Path == "", step.Verb == event.LoadStep:
+	case step.Verb != event.CreateStep:
+		if !slices.ContainsFunc(earlier, func(e event.PlanStep) bool {
+			return e.Path == step.Path || e.Path == "" && strings.Contains(e.Text, step.Path)
+		}) {
+			step.Path = s.find(step.Path)
+		}
+	case like != nil && !strings.Contains(step.Path, "/") && !strings.Contains(s.Asked, step.Path) && slices.Contains(s.Files, s.find(like[1])):
+		step.Path = path.Join(path.Dir(s.find(like[1])), step.Path)
+	}
+	return step
+}
+
+func (s Scene) find(name string) string {
+	if at := only(s.Files, func(file string) bool { return strings.HasSuffix(file, "/"+name) }); at >= 0 && !slices.Contains(s.Files, name) {
+		return s.Files[at]
+	}
+	return name
+}
+
+func (s Scene) withQuotedPaths(command string) string {
+	for _, file := range s.Files {
+		if strings.Contains(file, " ") && !strings.ContainsAny(command, `"'`) {
+			command = strings.ReplaceAll(command, " "+file, " "+quote(file))
+		}
+	}
+	return command
+}
