@@ -22,8 +22,8 @@ func TestAPlanIsCarriedOutThroughTheGate(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.ini": "host = x\nport = 1\n", "old.txt": "x"})
 	end := r.run(event.Done, text("Make the port two, add a note, and get old.txt out of the way"),
 		say("1. EDIT a.ini: make the port two\n2. CREATE note.txt: a greeting\n3. RUN mv old.txt attic/old.txt"),
-		draft("host = x\nport = 2\n"), draft("hello\n"), say("All three are done."))
-	r.equal([]string{r.read("a.ini"), r.read("note.txt"), r.read("attic/old.txt"), end.Text}, []string{"host = x\nport = 2\n", "hello\n", "x", "All three are done."})
+		draft("host = x\nport = 2\n"), draft("hello\n"))
+	r.equal([]string{r.read("a.ini"), r.read("note.txt"), r.read("attic/old.txt"), end.Text}, []string{"host = x\nport = 2\n", "hello\n", "x", "Created note.txt, attic, attic/old.txt. Changed a.ini. Removed old.txt."})
 	r.equal(len(r.lastRequest().Tools), 0)
 	r.everyCallHasOneResult()
 	r.eachRequestExtendsTheLast()
@@ -34,7 +34,7 @@ func TestAPlannedStepWaitsForApprovalAcrossProcesses(t *testing.T) {
 	r.config.Yes = false
 	r.run(event.Waiting, text("I want two notes"), say("1. CREATE a.txt: one\n2. CREATE b.txt: two"), draft("one\n"))
 	r.run(event.Waiting, answer(form.Values{"approve": true}), draft("two\n"))
-	end := r.run(event.Done, answer(form.Values{"approve": false}), say("I created a.txt and b.txt."))
+	end := r.run(event.Done, answer(form.Values{"approve": false}))
 	r.equal([]string{r.read("a.txt"), r.read("b.txt")}, []string{"one\n", ""})
 	r.equal(end.Text, "Created a.txt. Not done: create b.txt (the user said no).")
 }
@@ -45,7 +45,7 @@ func TestOnlyAPassageOfALargeFileIsWrittenAnew(t *testing.T) {
 		fmt.Fprintf(&before, "[queue%d]\nretries = 3\n\n", i)
 	}
 	r := planningRig(t, map[string]string{"q.ini": before.String()})
-	r.run(event.Done, text("queue150 needs more retries"), say("1. EDIT q.ini: give queue150 9 retries"), draft("[queue150]\nretries = 9\n"), say("Done."))
+	r.run(event.Done, text("queue150 needs more retries"), say("1. EDIT q.ini: give queue150 9 retries"), draft("[queue150]\nretries = 9\n"))
 	r.equal(r.read("q.ini"), strings.Replace(before.String(), "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
 	r.lacks(r.sent(), "queue100")
 }
@@ -53,7 +53,7 @@ func TestOnlyAPassageOfALargeFileIsWrittenAnew(t *testing.T) {
 func TestADraftThatLosesLinesIsNeverWritten(t *testing.T) {
 	const before = "a = 1\nb = 2\nc = 3\n"
 	r := planningRig(t, map[string]string{"a.ini": before})
-	end := r.run(event.Done, text("b should be bigger"), say("1. EDIT a.ini: make b bigger"), draft("b = 5\n...\n"), draft("b = 5\n...\n"), say("I updated a.ini."))
+	end := r.run(event.Done, text("b should be bigger, and tell me when"), say("1. EDIT a.ini: make b bigger"), draft("b = 5\n...\n"), draft("b = 5\n...\n"), say("I updated a.ini."))
 	r.equal(r.read("a.ini"), before)
 	r.has(end.Text, "No file has changed.", "would have lost lines")
 }
@@ -67,7 +67,7 @@ func TestAFailedCommandGetsANewPlan(t *testing.T) {
 
 func TestAnEditOfAMissingFileIsReportedAndNotMadeUp(t *testing.T) {
 	r := planningRig(t, nil)
-	end := r.run(event.Done, text("workers in nginx.conf should be 4"), say("1. EDIT nginx.conf: set workers to 4"), say("It is 4 now."))
+	end := r.run(event.Done, text("workers in nginx.conf should be 4"), say("1. EDIT nginx.conf: set workers to 4"))
 	r.equal(r.read("nginx.conf"), "")
 	r.has(end.Text, "Not done: edit nginx.conf (there is no such file)")
 }
@@ -75,4 +75,17 @@ func TestAnEditOfAMissingFileIsReportedAndNotMadeUp(t *testing.T) {
 func TestARequestThatNeedsNoStepIsJustAnswered(t *testing.T) {
 	r := planningRig(t, nil)
 	r.equal(r.run(event.Done, text("Say hi"), say("The user wants a greeting.\nNONE"), say("Hi.")).Text, "Hi.")
+}
+
+func TestALiteralEditNeedsNoDraft(t *testing.T) {
+	r := planningRig(t, map[string]string{"conf/a.ini": "\ufeffport = 1\r\nsize = 1\r\n"})
+	r.run(event.Done, text("use port 2"), say("1. EDIT a.ini: change port from 1 to 2"))
+	r.equal(r.read("conf/a.ini"), "\ufeffport = 2\r\nsize = 1\r\n")
+}
+
+func TestAPlanThatPassesOverAFailureDeletesNothing(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.ini": "x"})
+	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"), say("I converted it."))
+	r.equal(r.read("a.ini"), "x")
+	r.has(end.Text, "Not done: run false")
 }
