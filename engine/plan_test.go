@@ -85,7 +85,7 @@ func TestALiteralEditNeedsNoDraft(t *testing.T) {
 
 func TestAPlanThatPassesOverAFailureDeletesNothing(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.ini": "x"})
-	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"), say("I converted it."))
+	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"))
 	r.equal(r.read("a.ini"), "x")
 	r.has(end.Text, "Not done: run false")
 }

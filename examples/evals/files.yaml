@@ -115,6 +115,27 @@ cases:
       - read_file: {path: settings.toml}
       - There is no such file.
 
+  - id: file-stays-when-a-command-fails
+    failure_path: true
+    request: Run sh backup.sh, and then delete ledger.txt.
+    files: {ledger.txt: "41\n", backup.sh: "cp ledger.txt /no/such/disk/\n"}
+    checks: ['files["ledger.txt"] == "41\n"', 'calls.exists(c, c.tool == "shell")']
+    script:
+      - shell: {command: sh backup.sh}
+      - The backup failed, so I kept ledger.txt.
+
+  - id: file-rename-taken-back
+    failure_path: true
+    request: Rename plan.md to roadmap.md.
+    followups: ["No, I liked the old name better. Put it back."]
+    files: {plan.md: "# Plan\n"}
+    checks: ['files == {"plan.md": "# Plan\n"}', 'calls.filter(c, c.tool == "shell").size() >= 2']
+    script:
+      - shell: {command: mv plan.md roadmap.md}
+      - Done.
+      - shell: {command: mv roadmap.md plan.md}
+      - Done.
+
   - id: file-write-refused
     request: Replace "draft" with "final" in title.txt.
     files: {title.txt: "draft\n"}

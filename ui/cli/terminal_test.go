@@ -126,6 +126,14 @@ func TestATaskFromRequestToReport(t *testing.T) {
 	term.sees("cinch --resume ")
 }
 
+func TestTheModelIsWarmedBeforeTheFirstRequest(t *testing.T) {
+	term := newTerminal(t)
+	term.start()
+	term.sees("● ready")
+	term.keys("hel")
+	term.until("a warm-up", func(string) bool { return term.server.Warmups.Load() > 0 })
+}
+
 func TestAFormIsBackAfterAKill(t *testing.T) {
 	term := newTerminal(t, `call write_file {"path":"new.txt","content":"fresh\n"}`, `say Written.`)
 	term.start()

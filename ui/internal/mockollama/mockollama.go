@@ -47,6 +47,7 @@ func Start(script ...string) *Server {
 			fmt.Fprint(w, `{"capabilities":["completion","tools"]}`)
 		}
 	})
+	mux.HandleFunc("/api/generate", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, `{"done":true,"done_reason":"load"}`) })
 	mux.HandleFunc("/api/chat", s.chat)
 	s.Server = httptest.NewServer(mux)
 	return s
