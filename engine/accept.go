@@ -148,7 +148,7 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 	var grounding []event.Call
 	switch {
 	case !s.aids(aidGrounding):
-	case s.plansFirst():
+	case s.plansFirst() && len(named) == 0:
 		grounding = s.surveyCalls(text)
 	default:
 		grounding = groundingCalls(s.config.Tools.Workspace, text)

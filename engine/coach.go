@@ -65,11 +65,7 @@ func (s *Session) nextCall() string {
 			if len(task.agenda.args) > task.agenda.argsBefore || chore.Act == demand.Unknown && i < len(chores)-1 {
 				continue
 			}
-			// "Count them, and write the number into n.txt" is one command.
-			if i+1 < len(chores) && chores[i+1].Act == demand.Create && len(chores[i+1].Files) == 0 && len(chores[i+1].Literals) == 0 && chore.Act != demand.Ask {
-				chore.Destination = chores[i+1].Destination
-			}
-			if recipe := prompt.Recipe(chore, s.firstLine); recipe != "" || task.agenda.looks == 0 {
+			if recipe := prompt.Recipe(withDestination(chores[i:]), s.firstLine); recipe != "" || task.agenda.looks == 0 {
 				return recipe
 			}
 			continue
@@ -85,6 +81,29 @@ func (s *Session) nextCall() string {
 		}
 	}
 	return ""
+}
+
+// withDestination is the first chore, with the place that the next one names: "count them, and write the number into n.txt" is one command.
+func withDestination(chores []demand.Chore) demand.Chore {
+	chore := chores[0]
+	if len(chores) > 1 && len(chore.Wants) == 0 && chores[1].Act == demand.Create && len(chores[1].Files) == 0 && len(chores[1].Literals) == 0 && chore.Act != demand.Ask {
+		chore.Destination = chores[1].Destination
+	}
+	return chore
+}
+
+// commands are the tips for a model that plans.
+func (s *Session) commands() (commands []string) {
+	if !s.aids(aidTips) || demand.Hedged(s.state.task.request) {
+		return nil
+	}
+	chores := s.chores()
+	for i := range chores {
+		if command := prompt.Command(withDestination(chores[i:]), s.firstLine); command != "" {
+			commands = append(commands, command)
+		}
+	}
+	return commands
 }
 
 // firstLine is empty for a file of which the gate has shown the model nothing.

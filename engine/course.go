@@ -35,7 +35,7 @@ type course struct {
 	carried []event.PlanStep
 	// learned is set once a step has brought something to tell the user, and reasked once a reply that was no plan has been turned down.
 	learned, reasked bool
-	// asks is what the user, and any skill, has said since the request.
+	// asks is what the user has said since the request.
 	asks string
 	// taken holds each step that was finished or given up.
 	taken []taken
@@ -61,7 +61,7 @@ func (c *course) apply(body event.Body, changes int) {
 			*c = course{replan: true, asks: c.asks + "\n" + e.Text}
 		}
 	case event.Result:
-		if len(e.Loaded) > 0 || e.Tool == "ask_user" || e.ErrorCode == tool.Denied {
+		if e.Tool == "ask_user" || e.ErrorCode == tool.Denied {
 			c.asks += "\n" + e.View
 		}
 	case event.Reply:
@@ -117,6 +117,9 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 	case json.Unmarshal(result.Data, &command) == nil && command.ExitCode != 0:
 		c.finish(fmt.Sprintf("it ended with exit code %d", command.ExitCode), exited, changes)
 		c.rethink("That command failed. Do it another way.")
+	case call.Tool == "shell" && plan.Fruitless(step.Text, result.View):
+		c.finish("it found nothing", exited, changes)
+		c.rethink(prompt.Fruitless())
 	case call.Tool == "read_file" && step.Verb != event.ReadStep:
 		c.page = &prompt.Page{}
 		_ = json.Unmarshal(result.Data, c.page)

@@ -19,11 +19,11 @@ const maxRounds = 4
 
 var inquires = regexp.MustCompile(`(?i)\b(?:tell|what|which|why|how|who|when|explain|show|say|let me know|summar\w+|is there|are there)\b`)
 
-// plansFirst reports whether the model is to plan rather than call tools. Only SmolLM was measured to do better that way,
-// and a plan has no words for the tools, flows and allow-lists of a harness.yaml.
+// plansFirst reports whether the model is to plan rather than call tools. Only SmolLM was measured to do better that way.
+// A skill is written for tools, so it brings them, and a plan has no words for the tools, flows and allow-lists of a harness.yaml.
 func (s *Session) plansFirst() bool {
 	suits := s.config.PlanFirst || strings.Contains(strings.ToLower(s.model.Name()), "smollm")
-	return suits && s.aids(aidPlanning) && len(s.tools.Specs()) == len(s.builtins.Specs()) &&
+	return suits && s.aids(aidPlanning) && len(s.state.loaded) == 0 && len(s.tools.Specs()) == len(s.builtins.Specs()) &&
 		!slices.ContainsFunc(s.guards, func(g guard) bool { return g.binds && (len(g.Flow) > 0 || g.Allow != nil) })
 }
 
@@ -44,7 +44,7 @@ func (s *Session) follow(ctx context.Context) error {
 	}
 	next := s.nextAsk()
 	// Where there is only work to report, the journal does that sooner than the model, and truly.
-	if task := &s.state.task; next.Cause == event.Conclude && len(c.taken) > 0 && !c.learned && !task.skilled && !inquires.MatchString(task.request) && s.aids(aidReview) {
+	if task := &s.state.task; next.Cause == event.Conclude && len(c.taken) > 0 && !c.learned && !inquires.MatchString(task.request) && s.aids(aidReview) {
 		return s.commit(ctx, event.Reply{Step: task.steps + 1, Text: s.account(s.shortfall())})
 	}
 	return s.commit(ctx, next)
@@ -57,7 +57,7 @@ func (s *Session) nextAsk() event.Hint {
 	lacks := s.lacks()
 	switch {
 	case c.rounds == 0:
-		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request)}
+		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request, s.commands())}
 	case c.rounds >= maxRounds:
 	case c.replan:
 		var left []string
@@ -116,7 +116,12 @@ func (s *Session) hearPlan(ctx context.Context) error {
 		reply.Text = read.Text
 	}
 	task := &s.state.task
-	if !isPlan && !task.course.reasked && task.course.rounds == 0 && !task.skilled && s.aids(aidRepair) && s.wantsWork() {
+	// Told to ask, a small model only says that it will.
+	asks := slices.ContainsFunc(read.Steps, func(step event.PlanStep) bool { return step.Verb == event.AskStep })
+	if question := demand.Question(task.request); question != "" && !asks && task.course.rounds == 0 && s.aids(aidTips) {
+		read.Steps, isPlan = slices.Insert(read.Steps, 0, event.PlanStep{Verb: event.AskStep, Text: question}), true
+	}
+	if !isPlan && !task.course.reasked && task.course.rounds == 0 && s.aids(aidRepair) && s.wantsWork() {
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Unplanned()})
 	}

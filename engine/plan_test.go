@@ -89,3 +89,32 @@ func TestAPlanThatPassesOverAFailureDeletesNothing(t *testing.T) {
 	r.equal(r.read("a.ini"), "x")
 	r.has(end.Text, "Not done: run false")
 }
+
+func TestASkillBringsTheToolsThatItIsWrittenFor(t *testing.T) {
+	r := planningRig(t, map[string]string{".agents/skills/stamp/SKILL.md": "---\nname: stamp\ndescription: Stamp a parcel.\n---\nCall write_file."})
+	r.run(event.Done, text("Say hi"), say("NONE"), say("Hi."))
+	r.equal(len(r.lastRequest().Tools), 0)
+	r.run(event.Done, text("/stamp"), call("write_file", `{"path":"stamp.txt","content":"paid"}`), say("Stamped."))
+	r.equal(r.read("stamp.txt"), "paid")
+	r.equal(len(r.lastRequest().Tools) > 0, true)
+}
+
+func TestACommandThatFindsNothingIsNoResult(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "Ada 41\n"})
+	r.run(event.Done, text("Ada's age goes in age.txt"), say("1. RUN awk -F, '$1==\"Ada\"' a.txt > age.txt"), say("1. CREATE age.txt: 41"), draft("41\n"))
+	r.equal(r.read("age.txt"), "41\n")
+}
+
+func TestARequestToAskOpensAFormThatThePlanLeftOut(t *testing.T) {
+	r := planningRig(t, nil)
+	r.run(event.Waiting, text("Please ask me what my cat is called, then write it into cat.txt."), say("NONE"))
+	r.has(string(last[event.Call](r).Args), "Tell me what your cat is called.")
+	r.run(event.Done, answer(form.Values{"answer": "Tom"}), say("1. CREATE cat.txt: Tom"), draft("Tom\n"), say("Saved."))
+	r.equal(r.read("cat.txt"), "Tom\n")
+}
+
+func TestAPlannerIsGivenTheCommandThatTheWordingSettles(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.log": "WARN\n"})
+	r.run(event.Done, text("Count the lines of a.log that contain WARN, and save the number in n.txt"), say("1. RUN echo 1 > n.txt"))
+	r.has(r.sent(), "grep -c WARN a.log > n.txt")
+}

@@ -23,13 +23,19 @@ func Planner(window int, menu []event.MenuEntry, notes []string) (system string,
 	return renderSystem("planner", window, menu, notes), examples
 }
 
-// PlanFirst asks for a request's plan.
-func PlanFirst(request string) string {
+// PlanFirst asks for a request's plan. commands are those that its wording settles.
+func PlanFirst(request string, commands []string) string {
 	if len(request) > repeatedBytes {
 		request = skills.Shorten(request, repeatedBytes)
 	}
-	return render("plan_first", request)
+	return render("plan_first", struct {
+		Request  string
+		Commands []string
+	}{request, commands})
 }
+
+// Fruitless follows a command that found nothing.
+func Fruitless() string { return render("fruitless", nil) }
 
 // PlanAgain asks for what is still to do. why is what went wrong, and left holds the steps that were not reached.
 func PlanAgain(request, why string, left []string) string {

@@ -45,6 +45,17 @@ func Recipe(chore demand.Chore, firstLine func(path string) string) string {
 	return ""
 }
 
+// Command is the whole command for a chore that computes over a file, if its wording settles one.
+func Command(chore demand.Chore, firstLine func(path string) string) string {
+	if command := overLines(chore, firstLine); !strings.Contains(command, blank) {
+		return command
+	}
+	return ""
+}
+
+// blank stands in a command for what the model is to fill in.
+const blank = "CONDITION"
+
 func wholeFiles(chore demand.Chore) string {
 	objects, destination := shellWords(chore.Objects...), shellWords(chore.Destination)
 	makesFolder := ""
@@ -162,7 +173,7 @@ func sum(chore demand.Chore, file, header string) string {
 	if len(named) == 1 && !chore.Says("where|whose|only|for|per|by|with") {
 		return redirected(fmt.Sprintf("awk -F, 'NR>1 {s+=$%s; n++} END {print %s}' %s", named[0], result, shellWords(file)), chore)
 	}
-	command := redirected(fmt.Sprintf("awk -F, 'NR>1 && CONDITION {s+=$N; n++} END {print %s}' %s", result, shellWords(file)), chore)
+	command := redirected(fmt.Sprintf("awk -F, 'NR>1 && %s {s+=$N; n++} END {print %s}' %s", blank, result, shellWords(file)), chore)
 	return command + " (fill it in: " + strings.Join(legend[:min(len(legend), 12)], ", ") + ")"
 }
 

@@ -77,6 +77,13 @@ var (
 	overwrite  = regexp.MustCompile(`^([^\s;&][^;&]*) > ([\w./-]+)$`)
 )
 
+var filters = regexp.MustCompile(`(?:^|[;&|] *)(?:awk|grep|sed|cut|jq) `)
+
+// Fruitless reports whether a command that picks from a text has picked nothing. It exits with 0, but is nearly always wrong.
+func Fruitless(command, view string) bool {
+	return filters.MatchString(command) && strings.HasPrefix(view, "[No output.]") && (strings.HasSuffix(view, `It holds "".]`) || strings.HasSuffix(view, "[No file changed.]"))
+}
+
 // Runnable adds what a small model leaves out of a command, such as the folder that it writes into.
 func Runnable(command string, exists func(path string) bool) string {
 	if _, err := exec.LookPath("python"); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // Scene is what a plan is held against.
 type Scene struct {
-	// Asked is all that the user, and any skill in use, has said.
+	// Asked is all that the user has said.
 	Asked string
 	Files []string
 	Text  func(path string) string

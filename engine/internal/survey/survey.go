@@ -77,12 +77,17 @@ func Files(workspace string) (paths []string) {
 		return nil
 	}
 	defer root.Close()
-	for entry := range walk.Files(root, ".", func(name string) bool { return name == ".cinch" }) {
+	for entry := range walk.Files(root, ".", isMachinery) {
 		if paths = append(paths, entry.Path); len(paths) == maxFiles {
 			break
 		}
 	}
 	return paths
+}
+
+// isMachinery keeps skills out of a survey. They reach the model by being chosen.
+func isMachinery(name string) bool {
+	return name == ".cinch" || path.Base(name) == "skills" && slices.Contains([]string{".agents", ".claude"}, path.Base(path.Dir(name)))
 }
 
 func load(workspace string) (files []*file) {

@@ -26,7 +26,7 @@ func TestSurveyShowsWhatARequestIsAbout(t *testing.T) {
 	workspace := t.TempDir()
 	for name, text := range map[string]string{
 		"bin/launch.sh": ". conf/garden.env\n", "conf/garden.env": "HOSE=1\n", "conf/attic.env": "LAMP=1\n",
-		"shed.py": "def mow_lawn(): pass\n", "photo.png": "\x00mow_lawn", "shelves.ini": sections(),
+		".agents/skills/mow/SKILL.md": "Call mow_lawn.", "shed.py": "def mow_lawn(): pass\n", "photo.png": "\x00mow_lawn", "shelves.ini": sections(),
 	} {
 		path := filepath.Join(workspace, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

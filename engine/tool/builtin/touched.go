@@ -79,8 +79,8 @@ func (c Config) report(ctx context.Context, request tool.Request, touched event.
 	case len(facts) == 0:
 		return "\n[No file changed.]"
 	}
-	if len(touched.Created) == 1 && strings.Contains(command, ">") {
-		facts = append(facts, c.peek(ctx, request, touched.Created[0]))
+	if written := slices.Concat(touched.Created, touched.Changed); len(written) == 1 && strings.Contains(command, ">") {
+		facts = append(facts, c.peek(ctx, request, written[0]))
 	}
 	return "\n[" + strings.TrimSpace(strings.Join(facts, " ")) + "]"
 }
