@@ -88,15 +88,20 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		return s.keepPartial(ctx, reply, err)
 	}
 	draft, _ := plan.Block(reply.Text, nested)
+	draft = plan.Tidied(draft, old, step.Path)
 	revised, whole := plan.Revised(old, draft, s.change(step), c.page != nil && c.page.Partial())
+	// Asked which lines must go, it may still have written those that stay.
 	if old != "" && plan.Strikes(step.Text) && !c.redrafted {
-		revised, whole = plan.Struck(old, draft), true
+		revised = plan.Struck(old, draft)
+		whole = revised != old
 	}
+	strays := plan.Strays(reply.Text)
+	whole = whole && !strays
 	switch {
 	case reply.Cut:
 		reply.Cut = false
 		return s.commit(ctx, reply, event.Skip{Why: "its text is too long for one reply"})
-	case strings.TrimSpace(old) == "":
+	case strings.TrimSpace(old) == "" && !strays:
 		return s.commit(ctx, append([]event.Body{reply}, s.stepCall("write_file", struct {
 			Path    string `json:"path"`
 			Content string `json:"content"`
@@ -108,7 +113,7 @@ func (s *Session) hearDraft(ctx context.Context) error {
 	case !c.redrafted && s.aids(aidRepair):
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.DraftNext, Text: prompt.Redraft(s.change(step))})
-	case whole:
+	case whole, strays:
 		return s.commit(ctx, reply, event.Skip{Why: "the file was left as it is"})
 	}
 	return s.commit(ctx, reply, event.Skip{Why: "the new text would have lost lines"})

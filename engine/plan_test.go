@@ -85,7 +85,7 @@ func TestALiteralEditNeedsNoDraft(t *testing.T) {
 
 func TestAPlanThatPassesOverAFailureDeletesNothing(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.ini": "x"})
-	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"))
+	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"), say("1. RUN rm a.ini"))
 	r.equal(r.read("a.ini"), "x")
 	r.has(end.Text, "Not done: run false")
 }
@@ -117,4 +117,18 @@ func TestAPlannerIsGivenTheCommandThatTheWordingSettles(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.log": "WARN\n"})
 	r.run(event.Done, text("Count the lines of a.log that contain WARN, and save the number in n.txt"), say("1. RUN echo 1 > n.txt"))
 	r.has(r.sent(), "grep -c WARN a.log > n.txt")
+}
+
+func TestAPlanInPlaceOfADraftIsNeverWritten(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "old\n"})
+	steps := say("1. EDIT a.txt: make it newer")
+	r.run(event.Done, text("a.txt should be newer"), steps, steps, draft("new\n"))
+	r.equal(r.read("a.txt"), "new\n")
+}
+
+func TestAFailedCommandIsNotAcceptedAsTheNextPlan(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "n = 1\n"})
+	check := say("1. RUN grep -q 2 a.txt")
+	r.run(event.Done, text("Fix it"), check, check, say("1. EDIT a.txt: change 1 to 2"))
+	r.equal(r.read("a.txt"), "n = 2\n")
 }

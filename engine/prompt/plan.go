@@ -57,6 +57,9 @@ func Redraft(change string) string { return render("redraft", change) }
 // Unplanned follows a reply that should have listed steps.
 func Unplanned() string { return render("unplanned", nil) }
 
+// Otherwise follows a plan that only repeats a command which failed.
+func Otherwise() string { return render("otherwise", nil) }
+
 // Conclude asks for the answer. worked is set if any step was taken.
 func Conclude(request string, worked bool, left []string) string {
 	return render("conclude", struct {

@@ -33,7 +33,7 @@ type Claim struct {
 // for, only the first person counts: a summary of someone's changes reads the same otherwise.
 func Claims(request, answer string) (claims []Claim) {
 	deeds := []*regexp.Regexp{ownDeed}
-	if slices.ContainsFunc(Acts(request), Act.changes) && !aboutChanges.MatchString(request) {
+	if Changes(request) && !aboutChanges.MatchString(request) {
 		deeds = append(deeds, passiveDeed, bareDeed)
 	}
 	for _, sentence := range sentenceEnd.Split(fenced.ReplaceAllString(answer, ""), -1) {
@@ -66,7 +66,7 @@ func Admits(answer string) bool { return admission.MatchString(answer) }
 
 // Amends reports whether a request corrects the one before it, as "make it 5" does.
 func Amends(request string) bool {
-	return len(request) < 80 && slices.ContainsFunc(Acts(request), Act.changes) && backReference.MatchString(request)
+	return len(request) < 80 && Changes(request) && backReference.MatchString(request)
 }
 
 var backReference = regexp.MustCompile(`(?i)\b(?:it|that|them|instead|back|too|again)\b`)

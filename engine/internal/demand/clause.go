@@ -137,6 +137,9 @@ func Acts(text string) (acts []Act) {
 	return acts
 }
 
+// Changes reports whether a request evidently wants something changed.
+func Changes(request string) bool { return slices.ContainsFunc(Acts(request), Act.changes) }
+
 // OnlyAsks reports whether a request evidently wants words, and no work.
 func OnlyAsks(request string) bool {
 	acts := Acts(request)

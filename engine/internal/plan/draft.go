@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,6 +41,25 @@ func Block(reply string, nested bool) (text string, closed bool) {
 		text = match[1]
 	}
 	return text, closed
+}
+
+// Tidied is a draft without what a small model puts ahead of the new text: the file's name, or the old text once more.
+func Tidied(draft, old, file string) string {
+	first, rest, _ := strings.Cut(draft, "\n")
+	if name := strings.Trim(first, "#/: "); (name == file || name == path.Base(file)) && !strings.Contains(old, first) && strings.TrimSpace(rest) != "" && (old != "" || first == name) {
+		draft = rest
+	}
+	before, after := filled(old), filled(draft)
+	if n := len(before); n > 1 && len(after) >= 2*n && slices.Equal(after[:n], before) && after[n] == before[0] && strings.HasPrefix(draft, old) {
+		return strings.TrimLeft(draft[len(old):], "\n")
+	}
+	return draft
+}
+
+// Strays reports whether a reply lists steps where it should hold a file's text.
+func Strays(reply string) bool {
+	_, isPlan := Parse(reply)
+	return !opening.MatchString(reply) && (isPlan || strings.HasPrefix(reply, "The user wants"))
 }
 
 var (

@@ -13,7 +13,7 @@ var (
 	swap      = regexp.MustCompile(`(?i)^(?:change|replace|rename|update) (?:from )?(.+?) (?:to|with) (.+?)$`)
 	setTo     = regexp.MustCompile(`(?i)^(?:set|change|update) (?:the )?(\S+)(?: value)? to (` + quoted + `|\S+?)\.?(?: (?:in|for|under) .*)?$`)
 	dropsLine = regexp.MustCompile(`(?i)^(?:remove|delete) (?:the )?(?:line:? )?(` + quoted + `|\S+?)(?: line)?\.?$`)
-	addsLine  = regexp.MustCompile(`(?i)^(?:append (?:the |a )?(?:line:? )?` + quoted + `|add (?:the |a )?(?:new )?(?:line:? )?` + quoted + ` (?:to|at) the (?:end|bottom))(?: (?:to|at|of) [\w. ]+)?\.?$`)
+	addsLine  = regexp.MustCompile(`(?i)^(?:append (?:the |a )?(?:line:? )?(` + quoted[1:len(quoted)-1] + `|\S*[^\s\w.]\S*[^\s.])|add (?:the |a )?(?:new )?(?:line:? )?` + quoted + ` (?:to|at) the (?:end|bottom))(?: (?:to|at|of) [\w. ]+)?\.?$`)
 )
 
 // Literal makes a change whose words settle it. That is quicker than a draft, and copies nothing wrongly.
@@ -34,6 +34,9 @@ func Literal(text, change string) (string, bool) {
 	if m := swap.FindStringSubmatch(change); m != nil {
 		old, fresh := unquote(m[1]), unquote(m[2])
 		alike := len(strings.Fields(old)) == len(strings.Fields(fresh)) && !plainWord.MatchString(old) && !assigned(old).MatchString(text) && !number.MatchString(old)
+		if number.MatchString(old) && number.MatchString(fresh) && !assigned(old).MatchString(text) {
+			return replaceOnce(lines, "", old, fresh)
+		}
 		if (alike || old != m[1] && fresh != m[2] && !assigned(old).MatchString(text)) && whole(old).MatchString(text) {
 			return replace(text, old, fresh), true
 		}

@@ -47,6 +47,10 @@ func TestLiteral(t *testing.T) {
 		"change n > 5 to n >= 5":             {"n > 5", "n >= 5"},
 		"remove the line 'limit = 80'":       {"limit = 80\n", ""},
 		"append \"end\"":                     {"5\n", "5\nend\n"},
+		"change 8080 to 90":                  {"8080", "90"},
+		"change 80 to 90":                    {},
+		"append *.log":                       {"5\n", "5\n*.log\n"},
+		"append something":                   {},
 		"change the size from 80 to 9":       {},
 		"change port to the one that I like": {},
 		"remove limit":                       {},
@@ -61,14 +65,17 @@ func TestLiteral(t *testing.T) {
 
 func TestVet(t *testing.T) {
 	files := map[string]string{"lib/a.py": "v = 1\n", "lib/b.py": "", "my file.md": "", "list": "x\n"}
-	scene := Scene{Asked: "add y, and bump it", Files: slices.Sorted(maps.Keys(files)), Text: func(path string) string { return files[path] }}
+	scene := Scene{Asked: "add y, and bump it into out.json", Files: slices.Sorted(maps.Keys(files)), Text: func(path string) string { return files[path] }}
 	for reply, want := range map[string]string{
 		"EDIT a.py: change v from 1 to 2\nEDIT lib/b.py: change v from 1 to 2": "edit lib/a.py: change v from 1 to 2",
-		"CREATE c.py: like a.py":                                 "create lib/c.py: like a.py",
-		"RUN mv my file.md x.md\nRUN git commit -am x":           "run mv 'my file.md' x.md",
-		"RUN echo y >> list\nRUN sort list > list":               "run echo y >> list",
-		"RUN sed -i 's/q/y/' list\nRUN sed -i 's/z/y/' list":     "edit list",
-		"RUN sed -i 's/x/y/' list\nRUN echo other >> lib/b.py\n": "run sed -i 's/x/y/' list\nedit lib/b.py",
+		"EDIT z.py: rename from b.py to z.py":                                  "run mv lib/b.py lib/z.py",
+		"EDIT list: rename b.py to z.py":                                       "edit list: rename b.py to z.py",
+		"RUN python3 convert.py list out.json":                                 "create out.json",
+		"CREATE c.py: like a.py":                                               "create lib/c.py: like a.py",
+		"RUN mv my file.md x.md\nRUN git commit -am x":                         "run mv 'my file.md' x.md",
+		"RUN echo y >> list\nRUN sort list > list":                             "run echo y >> list",
+		"RUN sed -i 's/q/y/' list\nRUN sed -i 's/z/y/' list":                   "edit list",
+		"RUN sed -i 's/x/y/' list\nRUN echo other >> lib/b.py\n":               "run sed -i 's/x/y/' list\nedit lib/b.py",
 	} {
 		read, _ := Parse(reply)
 		if got := spelled(scene.Vet(read.Steps)); got != want {
@@ -105,5 +112,16 @@ func TestADraftMayNotLoseWhatTheChangeIsNotAbout(t *testing.T) {
 	}
 	if Struck(old, "y = 2\n") != "[b]\nx = 1\nz = 3\n" || Struck(old, old) != old || Struck(old, "y = 2\nw\n") != old {
 		t.Error("lines were struck wrongly")
+	}
+}
+
+func TestADraftIsOnlyTheNewText(t *testing.T) {
+	const old = "a\nb\n"
+	for draft, want := range map[string]string{
+		"x.txt\na\nc\n": "a\nc\n", "# dir/x.txt\na\nc\n": "a\nc\n", "a\nb\n\na\nc\n": "a\nc\n", "a\nb\nc\nd\n": "a\nb\nc\nd\n", "x.txt\n": "x.txt\n",
+	} {
+		if got := Tidied(draft, old, "dir/x.txt"); got != want {
+			t.Errorf("%q gave %q", draft, got)
+		}
 	}
 }

@@ -20,7 +20,7 @@ type Scene struct {
 // Vet mends the slips that a small model makes in a plan, and drops the steps that it adds from habit.
 func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 	for _, step := range steps {
-		step = s.placed(s.reworded(step), vetted)
+		step = s.placed(s.reworded(step, vetted), vetted)
 		if step.Verb == event.RunStep {
 			step.Text = s.withQuotedPaths(step.Text)
 		}
@@ -57,11 +57,22 @@ func (s Scene) unasked(step event.PlanStep) bool {
 
 var (
 	substitution = regexp.MustCompile(`^sed -i ['"]s/((?:\\.|[^/])+)/((?:\\.|[^/])*)/g?['"] (\S+)$`)
+	script       = regexp.MustCompile(`^python3? ([\w./-]+\.py) (?:.* )?([\w./-]+\.\w+)$`)
+	renaming     = regexp.MustCompile(`(?i)^rename (?:from )?(.+) to (\S+?)\.?$`)
 	echoed       = regexp.MustCompile(`^echo ["']?([^"'$>]+?)["']? >> (\S+)`)
 )
 
-// reworded turns a command that is meant to edit a file, and would not do it, into an edit that the request describes.
-func (s Scene) reworded(step event.PlanStep) event.PlanStep {
+// reworded turns a step that would not do what it is meant to into one that does.
+func (s Scene) reworded(step event.PlanStep, earlier []event.PlanStep) event.PlanStep {
+	if m := renaming.FindStringSubmatch(step.Text); m != nil && step.Verb == event.EditStep && slices.Contains(s.Files, s.find(unquote(m[1]))) {
+		from, to := s.find(unquote(m[1])), unquote(m[2])
+		if !strings.Contains(to, "/") {
+			to = path.Join(path.Dir(from), to)
+		}
+		if step.Path == from || path.Base(step.Path) == path.Base(to) {
+			return event.PlanStep{Verb: event.RunStep, Text: "mv " + quote(from) + " " + quote(to)}
+		}
+	}
 	if step.Verb != event.RunStep {
 		return step
 	}
@@ -71,6 +82,11 @@ func (s Scene) reworded(step event.PlanStep) event.PlanStep {
 		if m[1] == m[2] || err == nil && !strings.ContainsAny(m[1], "(){}+?|") && !pattern.MatchString(s.Text(m[3])) {
 			return event.PlanStep{Verb: event.EditStep, Path: m[3]}
 		}
+	}
+	// It imagines a script that would write the file.
+	if m := script.FindStringSubmatch(step.Text); m != nil && !slices.Contains(s.Files, s.find(m[1])) && !strings.Contains(s.Asked, path.Base(m[1])) &&
+		!slices.ContainsFunc(earlier, func(e event.PlanStep) bool { return e.Path == m[1] }) && strings.Contains(s.Asked, m[2]) && !slices.Contains(s.Files, m[2]) {
+		return event.PlanStep{Verb: event.CreateStep, Path: m[2]}
 	}
 	if m := echoed.FindStringSubmatch(step.Text); m != nil && slices.Contains(s.Files, m[2]) && !strings.Contains(s.Asked, m[1]) {
 		return event.PlanStep{Verb: event.EditStep, Path: m[2]}
