@@ -91,3 +91,11 @@ func TestALargeFileIsNotJudgedByItsStart(t *testing.T) {
 	r.has(r.sent(), "that is a guess. Make one call now: shell with command: wc -l < big.txt")
 	r.equal(end.Text, "301")
 }
+
+func TestTheOutcomeOfACommandThatNeverRanIsTurnedDown(t *testing.T) {
+	r := newRig(t, nil)
+	r.config.Yes = true
+	report := say("`echo hi` ran, and printed hi.")
+	r.run(event.Done, text("Run the greeting"), report, call("shell", `{"command":"echo hi"}`), report)
+	r.has(r.sent(), "No tool ran `echo hi`")
+}

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/internal/demand"
@@ -26,8 +28,24 @@ func (s *Session) review(answer string) string {
 		return prompt.Unproven(lacks, s.nextCall())
 	case untrue:
 		return prompt.Unfounded(claim.Path, s.pressing())
+	case a.doubts == 0 && s.pressing() && s.unrun(answer) != "":
+		return prompt.Unrun(s.unrun(answer))
 	case a.doubts == 0 && s.pressing() && s.guessed():
 		return prompt.Guessed(s.glanced(), s.nextCall())
+	}
+	return ""
+}
+
+// unrun finds a command whose outcome an answer reports, and that no call had. It gets one reminder, since another command may have run it.
+func (s *Session) unrun(answer string) string {
+	task := &s.state.task
+	for _, command := range demand.Runs(task.request, answer) {
+		encoded, _ := json.Marshal(command)
+		if !slices.ContainsFunc(task.agenda.args, func(args string) bool {
+			return strings.Contains(args, command) || strings.Contains(args, strings.Trim(string(encoded), `"`))
+		}) {
+			return command
+		}
 	}
 	return ""
 }

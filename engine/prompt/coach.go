@@ -77,6 +77,9 @@ func Unfounded(path string, mayAct bool) string {
 	}{path, mayAct})
 }
 
+// Unrun corrects an answer that reports on a command which was never run.
+func Unrun(command string) string { return render("unrun", command) }
+
 // RepeatedCall corrects a call that was made before, with the same result.
 func RepeatedCall(tool string) string { return render("repeated_call", tool) }
 

@@ -106,7 +106,8 @@ func TestJobsAreListedAndNotRun(t *testing.T) {
 		"Makefile":     "X := $(shell echo ran >&2)\r\n# Compile it\r\n.PHONY: build\r\nbuild: a.o\r\n\tcc\r\ntest lint: ## Check it\r\n%.o: %.c\r\n",
 		"package.json": `{"name": "x", "scripts": {"dev": "vite --base \"/}\"", "e2e": "a && b"}, "dependencies": {"no": "1"}}`,
 	}, `sh "$S/job-runner/scripts/jobs.sh"`),
-		"make build  # Compile it\nmake test  # Check it\nmake lint  # Check it\nnpm run dev  # vite --base \\\"/}\\\"\nnpm run e2e  # a && b\n")
+		"make build  # Compile it\nmake test  # Check it\nmake lint  # Check it\nnpm run dev  # vite --base \\\"/}\\\"\nnpm run e2e  # a && b\n"+
+			"\nNone of these has been run. If the user wants one run, call shell now with its command.\n")
 }
 
 func TestLogLinesAreGroupedByKind(t *testing.T) {

@@ -54,6 +54,22 @@ func Claims(request, answer string) (claims []Claim) {
 	return claims
 }
 
+var (
+	asksToRun = regexp.MustCompile(`(?i)^(?:run|execute|build|test)\b`)
+	outcome   = regexp.MustCompile("(?i)\\bI (?:ran|have run|executed) (?:the command )?`([^`\\n]+ [^`\\n]+)`|`([^`\\n]+ [^`\\n]+)` (?:(?:was|has been) (?:run|executed)|ran|passed|succeeded|failed)\\b")
+)
+
+// Runs lists the commands whose outcome an answer reports, where the request was to run something.
+func Runs(request, answer string) (commands []string) {
+	if !asksToRun.MatchString(request[len(preamble.FindString(request)):]) {
+		return nil
+	}
+	for _, match := range outcome.FindAllStringSubmatch(answer, -1) {
+		commands = append(commands, match[1]+match[2])
+	}
+	return commands
+}
+
 // mayBeSource is true of codes.txt in "the last line of codes.txt was saved", and in "codes.txt was copied".
 func mayBeSource(sentence, name string) bool {
 	return regexp.MustCompile(`(?i)\bcopied\b|\b(?:of|from|in) (?:the )?(?:file )?\W*` + regexp.QuoteMeta(name)).MatchString(sentence)

@@ -15,7 +15,7 @@ var (
 	fileName = regexp.MustCompile(`^[\pL\pN_./-]*[\pL\pN_]\.[A-Za-z]\w{0,7}$`)
 	// Products and sites are spelled like files.
 	notAFile  = regexp.MustCompile(`^[A-Z][a-z]+\.js$|\.(?:com|org|net|io|dev|ai)$|^(?:e\.g|i\.e)$`)
-	exception = regexp.MustCompile(`(?i)\b(?:but|except|without|not|leave|leaving|keep|keeping|so that|because|since|using|based on|according to|like)\b`)
+	exception = regexp.MustCompile(`(?i)\b(?:but|except|without|not|leave|leaving|keep|keeping|so that|because|since (?:it|they|we|i|that|there)|using|based on|according to|like)\b`)
 	newValue  = regexp.MustCompile(`(?i)\bto ("[^"]+"|[\w-]*[\d.][\w.-]*\w|\d)`)
 	pronoun   = regexp.MustCompile(`(?i)\b(?:this|these|following|below)\b|:`)
 	wish      = regexp.MustCompile(`(?i)^(?:i|we)(?: need| want|['’]d like| would like) (?:an?|the) `)

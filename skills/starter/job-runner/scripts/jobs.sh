@@ -52,3 +52,5 @@ toolchain_tasks() {
 
 tasks=$(make_tasks; package_tasks; just_tasks; toolchain_tasks)
 echo "${tasks:-This folder has no Makefile, package.json, justfile or other known task file.}"
+# A small model takes the list for results.
+[ -z "$tasks" ] || printf '\n%s\n' "None of these has been run. If the user wants one run, call shell now with its command."
