@@ -162,7 +162,7 @@ func (c *course) undone() (left []string) {
 }
 
 // fresh is a plan without the steps that were taken. A plan that passes over a failure deletes nothing,
-// and one that mends what a command of the request found ends with that command.
+// and one that mends what a command of the request found runs that command again, ahead of any deletion.
 func (c *course) fresh(steps []event.PlanStep, request string, changes int) []event.PlanStep {
 	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep })
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return c.repeats(step, changes) })
@@ -171,9 +171,12 @@ func (c *course) fresh(steps []event.PlanStep, request string, changes int) []ev
 	}
 	switch last := c.taken[len(c.taken)-1]; {
 	case last.failure == "":
-	case !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.dropped, step) }):
+	case !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.carried, step) }):
 		return slices.DeleteFunc(steps, plan.Removes)
 	case edits && last.code == exited && strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:])):
+		if removal := slices.IndexFunc(steps, plan.Removes); removal >= 0 {
+			return slices.Insert(steps, removal, last.PlanStep)
+		}
 		return append(steps, last.PlanStep)
 	}
 	return steps

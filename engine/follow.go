@@ -126,11 +126,24 @@ func (s *Session) hearPlan(ctx context.Context) error {
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Unplanned()})
 	}
 	reply.Steps = task.course.fresh(s.vet(read.Steps), task.request, len(task.agenda.touches))
-	if c := &task.course; len(reply.Steps) == 0 && !c.reasked && len(c.taken) > 0 && c.taken[len(c.taken)-1].code == exited && demand.Changes(task.request) && s.aids(aidRepair) {
+	if c := &task.course; len(reply.Steps) == 0 && !c.reasked && len(c.taken) > 0 && c.taken[len(c.taken)-1].code == exited && demand.Writes(task.request) && s.aids(aidRepair) {
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Otherwise()})
 	}
+	if len(reply.Steps) == 0 && task.course.rounds > 0 && len(task.course.undone()) == 0 && s.pressing() && s.aids(aidReview) {
+		reply.Steps = task.course.fresh(s.owed(), task.request, len(task.agenda.touches))
+	}
 	return s.commit(ctx, reply)
+}
+
+// owed are the steps for the new files that the request names, and that no plan has made.
+func (s *Session) owed() (steps []event.PlanStep) {
+	for _, want := range s.lacks() {
+		if demand.IsFileName(want.Path) && !want.Gone && !want.Edits && !s.exists(want.Path) && !slices.Contains(demand.Acts(s.state.task.request), demand.Compute) {
+			steps = append(steps, event.PlanStep{Verb: event.CreateStep, Path: want.Path})
+		}
+	}
+	return steps
 }
 
 var runs = regexp.MustCompile(`(?i)\b(?:run|execute)\b`)

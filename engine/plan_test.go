@@ -85,7 +85,7 @@ func TestALiteralEditNeedsNoDraft(t *testing.T) {
 
 func TestAPlanThatPassesOverAFailureDeletesNothing(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.ini": "x"})
-	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"), say("1. RUN rm a.ini"))
+	end := r.run(event.Done, text("convert it, then drop the old one"), say("1. RUN false\n2. RUN rm a.ini"), say("1. RUN rm a.ini"))
 	r.equal(r.read("a.ini"), "x")
 	r.has(end.Text, "Not done: run false")
 }
@@ -109,7 +109,7 @@ func TestARequestToAskOpensAFormThatThePlanLeftOut(t *testing.T) {
 	r := planningRig(t, nil)
 	r.run(event.Waiting, text("Please ask me what my cat is called, then write it into cat.txt."), say("NONE"))
 	r.has(string(last[event.Call](r).Args), "Tell me what your cat is called.")
-	r.run(event.Done, answer(form.Values{"answer": "Tom"}), say("1. CREATE cat.txt: Tom"), draft("Tom\n"), say("Saved."))
+	r.run(event.Done, answer(form.Values{"answer": "Tom"}), say("It is Tom."), draft("Tom\n"), say("Saved."))
 	r.equal(r.read("cat.txt"), "Tom\n")
 }
 
@@ -131,4 +131,11 @@ func TestAFailedCommandIsNotAcceptedAsTheNextPlan(t *testing.T) {
 	check := say("1. RUN grep -q 2 a.txt")
 	r.run(event.Done, text("Fix it"), check, check, say("1. EDIT a.txt: change 1 to 2"))
 	r.equal(r.read("a.txt"), "n = 2\n")
+}
+
+func TestADeletionWaitsForTheCommandBeforeItHoweverOftenThatIsMended(t *testing.T) {
+	r := planningRig(t, map[string]string{"save.sh": "exit 1\n", "a.txt": "x"})
+	both := say("1. RUN sh save.sh\n2. RUN rm a.txt")
+	r.run(event.Done, text("Run sh save.sh, then delete a.txt"), both, say("1. EDIT save.sh: change 1 to 2\n2. RUN rm a.txt"), both)
+	r.equal(r.read("a.txt"), "x")
 }

@@ -137,6 +137,11 @@ func Acts(text string) (acts []Act) {
 	return acts
 }
 
+// Writes reports whether a request evidently wants some text written or changed.
+func Writes(request string) bool {
+	return slices.ContainsFunc(Acts(request), func(act Act) bool { return act.changes() && act <= Mend })
+}
+
 // Changes reports whether a request evidently wants something changed.
 func Changes(request string) bool { return slices.ContainsFunc(Acts(request), Act.changes) }
 
