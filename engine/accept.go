@@ -25,6 +25,9 @@ type opening struct {
 
 func (s *Session) accept(ctx context.Context, input Input) (opening, error) {
 	text := strings.TrimSpace(input.Text)
+	if input.Command != "" || input.Compact {
+		return s.acceptAside(ctx, input)
+	}
 	if name, ok := unloadCommand(text); ok {
 		return s.acceptUnload(name)
 	}

@@ -55,7 +55,9 @@ func (s *Session) approve(a *admission, approval tool.Approval) {
 	// A yes covers what was shown. If the diff or the rules' objections have changed since, the user is asked again.
 	case answer != nil && call.ask.Form.Title == approval.Title && call.ask.Form.Detail == approval.Detail:
 		a.approved, a.run.Answer = "once", *answer
-	case s.config.Yes && !approval.Personal:
+	case call.TypedByUser() && !approval.Personal:
+		a.approved = "once"
+	case s.Mode() == AutoMode && !approval.Personal:
 		a.approved = "yes_flag"
 	default:
 		a.ask = &event.Ask{Call: call.ID, Form: form.Approve(approval.Title, approval.Detail, approval.Syntax, approval.Covers), Scope: approval.Scope, Personal: approval.Personal}

@@ -56,7 +56,7 @@ func (s *Session) chores() []demand.Chore {
 func (s *Session) nextCall() string {
 	task := &s.state.task
 	// A skill says how, and what a small model reads last wins.
-	if !s.aids(aidTips) || task.skilled || !s.pressing() || demand.Hedged(task.request) {
+	if !s.aids(aidTips) || task.skilled || task.steered || !s.pressing() || demand.Hedged(task.request) {
 		return ""
 	}
 	lacks, chores := s.lacks(), s.chores()
@@ -94,7 +94,7 @@ func withDestination(chores []demand.Chore) demand.Chore {
 
 // commands are the tips for a model that plans.
 func (s *Session) commands() (commands []string) {
-	if !s.aids(aidTips) || demand.Hedged(s.state.task.request) {
+	if !s.aids(aidTips) || s.state.task.steered || demand.Hedged(s.state.task.request) {
 		return nil
 	}
 	chores := s.chores()

@@ -35,8 +35,8 @@ type course struct {
 	carried []event.PlanStep
 	// learned is set once a step has brought something to tell the user, and reasked once a reply that was no plan has been turned down.
 	learned, reasked bool
-	// asks is what the user has said since the request.
-	asks string
+	// asks is what the user has said since the request, and answer their latest to a question.
+	asks, answer string
 	// taken holds each step that was finished or given up.
 	taken []taken
 }
@@ -57,12 +57,18 @@ func (c *course) apply(body event.Body, changes int) {
 			c.asked, c.replan, c.reasked = e.Cause, false, c.reasked || c.asked == event.PlanNext
 		case event.DraftNext, event.Conclude:
 			c.asked, c.redrafted = e.Cause, c.redrafted || c.asked == event.DraftNext
+		case event.Steering:
+			c.asked, c.rounds, c.page, c.again, c.asks = "", min(c.rounds, 1), nil, nil, c.asks+"\n"+e.Text
+			c.steps, c.dropped, c.replan, c.why = nil, nil, true, ""
 		case event.Guidance:
 			*c = course{replan: true, asks: c.asks + "\n" + e.Text}
 		}
 	case event.Result:
 		if e.Tool == "ask_user" || e.ErrorCode == tool.Denied {
 			c.asks += "\n" + e.View
+		}
+		if e.Tool == "ask_user" && e.Success {
+			c.answer = e.Summary
 		}
 	case event.Reply:
 		if e.Partial || e.Cut || e.Botched {
@@ -118,7 +124,7 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 		c.finish(fmt.Sprintf("it ended with exit code %d", command.ExitCode), exited, changes)
 		c.rethink("That command failed. Do it another way.")
 	case call.Tool == "shell" && plan.Fruitless(step.Text, result.View):
-		c.finish("it found nothing", exited, changes)
+		c.finish(fruitless, exited, changes)
 		c.rethink(prompt.Fruitless())
 	case call.Tool == "read_file" && step.Verb != event.ReadStep:
 		c.page = &prompt.Page{}
@@ -134,6 +140,8 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 
 // alreadySo is why a step is skipped that needs no doing.
 const alreadySo = "the file is already so"
+
+const fruitless = "it found nothing"
 
 // exited is the code of a command that ran and failed.
 const exited = "EXITED"
@@ -173,7 +181,7 @@ func (c *course) fresh(steps []event.PlanStep, request string, changes int) []ev
 	case last.failure == "":
 	case !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.carried, step) }):
 		return slices.DeleteFunc(steps, plan.Removes)
-	case edits && last.code == exited && strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:])):
+	case edits && last.code == exited && last.failure != fruitless && strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:])):
 		if removal := slices.IndexFunc(steps, plan.Removes); removal >= 0 {
 			return slices.Insert(steps, removal, last.PlanStep)
 		}

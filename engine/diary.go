@@ -46,6 +46,10 @@ func (d *diary) apply(body event.Body, message int) {
 		if e.Cause == event.Guidance {
 			d.bind(e.Text)
 		}
+		if said := strings.TrimPrefix(e.Text, event.SteeringLead); e.Cause == event.Steering {
+			d.add(message, "User: %s", skills.Shorten(said, 120))
+			d.bind(demand.Constraints(said)...)
+		}
 	case event.Reply:
 		if !e.Partial && !e.Botched && e.Purpose == "" && strings.TrimSpace(e.Text) != "" {
 			d.add(message, "You: %s", skills.Shorten(e.Text, 100))

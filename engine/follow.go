@@ -140,7 +140,11 @@ func (s *Session) hearPlan(ctx context.Context) error {
 func (s *Session) owed() (steps []event.PlanStep) {
 	for _, want := range s.lacks() {
 		if demand.IsFileName(want.Path) && !want.Gone && !want.Edits && !s.exists(want.Path) && !slices.Contains(demand.Acts(s.state.task.request), demand.Compute) {
-			steps = append(steps, event.PlanStep{Verb: event.CreateStep, Path: want.Path})
+			step := event.PlanStep{Verb: event.CreateStep, Path: want.Path}
+			if answer := s.state.task.course.answer; answer != "" {
+				step.Text = "the user's answer, which is: " + answer
+			}
+			steps = append(steps, step)
 		}
 	}
 	return steps

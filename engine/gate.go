@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -106,10 +107,11 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 	var questions []string
 	// A job was judged when it started, and no list of commands should keep it from being stopped.
 	judged := !builtin.ControlsJob(a.request)
-	if judged {
+	// A flow and an allow-list bind a task, which the user's own command is no part of. Rules bind everyone.
+	if judged && !call.TypedByUser() {
 		s.checkAllowed(&a)
 	}
-	if a.runs() {
+	if a.runs() && !call.TypedByUser() {
 		s.checkFlows(ctx, &a)
 	}
 	if a.runs() && judged {
@@ -121,7 +123,7 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 	if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); a.refusal != nil {
 		return a
 	}
-	if a.refusal = s.checkScope(a); a.refusal == nil {
+	if a.refusal = cmp.Or(s.checkMode(a), s.checkScope(a)); a.refusal == nil {
 		s.consult(&a, questions)
 	}
 	return a

@@ -23,6 +23,9 @@ const (
 	headBytes     = 1200
 )
 
+// WorkspaceFiles lists up to limit of the files that git would not ignore, the shallowest first.
+func WorkspaceFiles(workspace string, limit int) []string { return survey.List(workspace, limit) }
+
 // groundingCalls list the workspace and read the head of each file that the request names.
 // They pass the gate like the model's own calls.
 func groundingCalls(workspace, request string) []event.Call {

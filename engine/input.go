@@ -9,6 +9,9 @@ type Input struct {
 	// Attachment is added to Text, and is never read as a command or a file name.
 	Attachment string
 	Answer     *form.Answer
+	// Command is a shell command of the user's own, and Compact asks for a compaction now. Each stands alone, and leaves the task as it is.
+	Command string
+	Compact bool
 }
 
 // InputError refuses an input. Nothing was journalled, and a waiting form still waits.

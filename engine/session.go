@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"cinch/engine/event"
@@ -63,6 +64,7 @@ type Session struct {
 	// announced is when the model was last asked, and missed why its cache could not serve then.
 	announced time.Time
 	missed    string
+	mode      atomic.Int32
 }
 
 // ErrJournal marks a failure after which nothing more can be recorded.
@@ -79,6 +81,9 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 	}
 	config.Tools = config.Tools.ForSession()
 	s := &Session{config: config, state: newState(), builtins: tool.NewSet(builtin.Tools(config.Tools)...), manifests: map[string]*harness.Harness{}}
+	if config.Yes {
+		s.SetMode(AutoMode)
+	}
 	for _, e := range history {
 		s.state.apply(e)
 	}
@@ -95,10 +100,10 @@ func (s *Session) Frame() event.Frame { return s.state.frame }
 // Showing a waiting form or a finished answer again needs none, and neither does a command.
 func (s *Session) NeedsModel(input Input) bool {
 	text := strings.TrimSpace(input.Text)
-	if _, unloads := unloadCommand(text); unloads || text == undoCommand {
+	if _, unloads := unloadCommand(text); unloads || text == undoCommand || input.Compact {
 		return false
 	}
-	return input.Answer != nil || text != "" || s.state.waiting() == nil && !s.state.task.finished
+	return input.Answer != nil || input.Command != "" || text != "" || s.state.waiting() == nil && !s.state.task.finished
 }
 
 // Run takes one input and works until the task is done, waits or stops.
@@ -134,6 +139,8 @@ func (s *Session) Run(ctx context.Context, input Input, observer event.Observer)
 	default:
 		closing, end = s.state.abandonCalls("the run failed"), &event.End{Reason: event.Failed, Text: err.Error()}
 	}
+	end.Aside = end.Aside || s.state.aside
+	defer s.showStanding()
 	return *end, s.commit(ctx, append(closing, *end)...)
 }
 
@@ -142,7 +149,7 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 	if err := cmp.Or(ctx.Err(), s.regard(ctx)); err != nil {
 		return nil, err
 	}
-	if err := s.commit(ctx, s.flowNews()...); err != nil {
+	if err := cmp.Or(s.commit(ctx, s.flowNews()...), s.heed(ctx)); err != nil {
 		return nil, err
 	}
 	task, limits := &s.state.task, s.limits()
@@ -150,6 +157,10 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 	switch {
 	case len(task.rollback) > 0 && !undoing:
 		return nil, s.undoNext(ctx)
+	case s.state.aside && len(s.state.open) > 0:
+		return s.gate(ctx)
+	case s.state.aside:
+		return &event.End{Reason: event.Done}, nil
 	case task.stuck && len(s.state.open) > 0:
 		return nil, s.commit(ctx, s.state.abandonCalls("a rollback failed")...)
 	case len(s.state.open) > 0:

@@ -49,6 +49,8 @@ type state struct {
 	promptTokens int
 	// knowsActions is set once the model has been asked for a JSON action.
 	knowsActions bool
+	// aside is set while a command of the user's own is in hand.
+	aside bool
 }
 
 type openCall struct {
@@ -100,8 +102,11 @@ func (s *state) apply(e event.Event) {
 	case event.Compaction:
 		s.forgetFiles(body.Keep > 0)
 	case event.User:
+		s.aside = false
 		s.earlierTouches = append(s.earlierTouches, s.task.agenda.touches...)
 		s.task, s.turns = newTask(body, len(s.ran)), append(s.turns, turn{seq: e.Seq})
+	case event.End:
+		s.aside = s.aside && body.Reason == event.Waiting
 	case event.Resume:
 		s.unprepare()
 	case event.Hint:
@@ -155,6 +160,7 @@ func (s *state) unprepare() {
 // applyCall puts a flow's call ahead of the call that waits on it, and an undo ahead of all.
 func (s *state) applyCall(call event.Call) {
 	s.calls++
+	s.aside = s.aside || call.TypedByUser()
 	place := len(s.open)
 	if i := slices.IndexFunc(s.open, func(c *openCall) bool { return c.ID == call.Before || call.Undoes != "" }); i >= 0 {
 		place = i

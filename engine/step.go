@@ -18,7 +18,7 @@ func (s *Session) step(ctx context.Context) error {
 	if err := s.prepare(ctx); err != nil {
 		return err
 	}
-	if s.state.frame.Plans() {
+	if s.showStanding(); s.state.frame.Plans() {
 		return s.follow(ctx)
 	}
 	if err := s.commit(ctx, slices.Concat(s.progressNote(), s.coaching(), s.nudge())...); err != nil {

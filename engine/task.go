@@ -31,6 +31,8 @@ type task struct {
 	skilled   bool
 	notes     []string
 	answer    string
+	// steered is set once the user has added to the request during the work.
+	steered bool
 	// finished is set once the answer has been accepted.
 	finished bool
 	// refused is set from the user's no until a later call works. The model is then not pressed for a required step.
@@ -105,7 +107,7 @@ func (t *task) apply(body event.Body) {
 	case event.Handover:
 		t.handover, t.answer = &e, ""
 	case event.End:
-		t.finished = t.finished || e.Reason == event.Done && t.answer != ""
+		t.finished = t.finished || e.Reason == event.Done && t.answer != "" && !e.Aside
 	}
 }
 
@@ -121,6 +123,12 @@ func (t *task) applyHint(hint event.Hint) {
 		t.agenda.opened, t.agenda.sought, t.agenda.tipped, t.agenda.moved, t.agenda.doubts = min(hint.Part, len(t.agenda.parts)), false, false, false, 0
 	case event.Guidance:
 		t.scope = nil
+	case event.Steering:
+		// What the request's wording wanted may no longer be wanted.
+		t.request += "\n" + strings.TrimPrefix(hint.Text, event.SteeringLead)
+		t.answer, t.scope, t.corrections, t.rut, t.agenda.parts, t.agenda.opened = "", nil, 0, rut{}, nil, 0
+		t.agenda.tipped, t.agenda.moved = true, false
+		t.steered = true
 	case event.Tip:
 		t.agenda.tipped, t.agenda.moved = true, false
 	case event.Unproven:
@@ -159,6 +167,9 @@ func (t *task) lastSetback() (code string) {
 // tally counts a step once its last call has a result. A command's non-zero exit is no
 // failure, and neither is a declined question or an interrupt.
 func (t *task) tally(call event.Call, result event.Result, last bool) {
+	if call.TypedByUser() {
+		return
+	}
 	if call.Undoes != "" && result.Success && len(t.rollback) > 0 {
 		t.rollback = t.rollback[1:]
 	} else if call.Undoes != "" {

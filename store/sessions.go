@@ -84,3 +84,10 @@ func (db *DB) RemoveSession(ctx context.Context, id string) error {
 	_, err = db.exec(ctx, `DELETE FROM sessions WHERE id = ?`, id)
 	return errors.Join(err, release(), os.Remove(db.lockPath("session-"+id)))
 }
+
+// Requests returns what the user asked in a workspace's latest sessions, the oldest first.
+func (db *DB) Requests(ctx context.Context, workspace string, sessions int) ([]string, error) {
+	return list(ctx, db.sql, only[string], `
+		SELECT event ->> 'text' FROM (SELECT id, updated FROM sessions WHERE workspace = ? ORDER BY updated DESC LIMIT ?) AS latest
+		JOIN events ON session = id WHERE instr(substr(event, 1, 160), '"type":"user"') ORDER BY updated, seq`, workspace, sessions)
+}

@@ -38,9 +38,14 @@ func Capture(events []event.Event, origin Origin) (file []byte, remarks []string
 	c := &Case{ID: label(events[0].Session), Files: files{}, ExpectedConstraints: map[string]any{}, Script: t.script(false)}
 	stopped := t.end.Reason == event.StepLimit
 	for _, input := range t.inputs() {
-		if stopped = stopped || input.Text == ""; input.Text != "" {
+		if input.Command != "" {
+			remarks = append(remarks, "A case cannot run a command of yours between requests; put it into setup if the case needs it: "+input.Command)
+		} else if stopped = stopped || input.Text == ""; input.Text != "" {
 			c.Followups = append(c.Followups, strings.TrimSpace(input.Text+"\n\n"+input.Attachment))
 		}
+	}
+	if slices.ContainsFunc(events, func(e event.Event) bool { hint, _ := e.Body.(event.Hint); return hint.Cause == event.Steering }) {
+		remarks = append(remarks, "What you added during a run is not in the case; work it into the request.")
 	}
 	if stopped {
 		remarks = append(remarks, fmt.Sprintf("The harness stopped the session, whose limit was %d steps. A case takes its limit from --max-steps, and does not go on after a stop.", t.requests[0].MaxSteps))

@@ -24,6 +24,10 @@ func (t *trace) inputs() (inputs []input) {
 			if t.unloadedByUser(i) {
 				inputs = append(inputs, input{Input: engine.Input{Text: unloadCommand + body.Skill}})
 			}
+		case event.Call:
+			if body.TypedByUser() {
+				inputs = append(inputs, input{Input: engine.Input{Command: body.Subject()}})
+			}
 		case event.Undo:
 			inputs = append(inputs, input{Input: engine.Input{Text: undoCommand}})
 		case event.Resume:
@@ -31,7 +35,9 @@ func (t *trace) inputs() (inputs []input) {
 				inputs = append(inputs, input{maxSteps: body.MaxSteps})
 			}
 		case event.End:
-			last = body
+			if !body.Aside {
+				last = body
+			}
 		}
 	}
 	return inputs
@@ -48,10 +54,10 @@ func (t *trace) unloadedByUser(place int) bool {
 	return false
 }
 
-// endsTask tells a task's end from that of /undo or /unload.
+// endsTask tells a task's end from that of a command such as /undo.
 func (t *trace) endsTask(place int) bool {
-	if _, ends := t.events[place].Body.(event.End); !ends || place == 0 {
-		return ends
+	if end, ends := t.events[place].Body.(event.End); !ends || end.Aside || place == 0 {
+		return ends && !end.Aside
 	}
 	switch t.events[place-1].Body.(type) {
 	case event.Undo, event.Unload:

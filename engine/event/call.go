@@ -25,6 +25,9 @@ type Call struct {
 	Planned *PlanStep `json:"planned,omitempty"`
 }
 
+// TypedByUser reports whether the call is a command of the user's own.
+func (c Call) TypedByUser() bool { return c.Origin == ByUser && c.Tool == "shell" }
+
 // Origin tells who made a call.
 type Origin string
 
@@ -58,7 +61,7 @@ type Answer struct {
 type Start struct {
 	Call   string `json:"call_id"`
 	Writes bool   `json:"writes,omitempty"`
-	// Approved is "once", "session" or "yes_flag" for a call that needed approval.
+	// Approved is "once", "session" or "yes_flag" (also in auto mode) for a call that needed approval.
 	Approved string `json:"approved,omitempty"`
 	// Args are as they were judged and run, where that differs from how they were written.
 	Args json.RawMessage `json:"args,omitempty"`

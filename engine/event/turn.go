@@ -121,7 +121,11 @@ const (
 	PlanNext       Cause = "plan"
 	DraftNext      Cause = "draft"
 	Conclude       Cause = "conclude"
+	Steering       Cause = "steering"
 )
+
+// SteeringLead comes before the user's words in a Steering hint.
+const SteeringLead = "The user adds: "
 
 // Choice is the outcome of a task's skill selection step.
 type Choice struct {
@@ -199,6 +203,8 @@ type End struct {
 	// Text is the answer when Reason is Done, and otherwise says why the run stopped.
 	Text string     `json:"text"`
 	Form *form.Form `json:"form,omitempty"`
+	// Aside is set after the user's own command or compaction, whose end says nothing of the task.
+	Aside bool `json:"aside,omitempty"`
 }
 
 // Reason tells why a run ended.

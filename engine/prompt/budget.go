@@ -64,6 +64,25 @@ func (c *Conversation) Tokens() int {
 	return c.counted.tokens + (bytes-c.counted.bytes)/bytesPerToken
 }
 
+// Shares divide a request's tokens by what they are spent on.
+type Shares struct{ Prompt, Tools, Skills, Talk int }
+
+// Shares divides Tokens by bytes. skillTexts count as far as the conversation still holds them.
+func (c *Conversation) Shares(skillTexts []string) Shares {
+	if c.frame.System == "" {
+		return Shares{}
+	}
+	prefix, _ := c.prefix()
+	size, tokens := c.size(), c.Tokens()
+	prompt, talk, skills := len(c.frame.System)+sizeOf(prefix[1:]), sizeOf(c.messages), 0
+	for _, text := range skillTexts {
+		if c.Keeps(len(c.messages), strings.TrimSpace(text)) {
+			skills = min(skills+len(text), talk)
+		}
+	}
+	return Shares{prompt * tokens / size, (size - prompt - talk) * tokens / size, skills * tokens / size, (talk - skills) * tokens / size}
+}
+
 // Newest counts the latest messages that fit into room tokens, without parting a call from its results. A request
 // that has had no reply is always among them, and with any room at all so is the last step.
 func (c *Conversation) Newest(room int) (keep int) {

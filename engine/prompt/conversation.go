@@ -106,6 +106,8 @@ func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 		if text := stepResult(call, result); text != "" {
 			c.add(text)
 		}
+	case call.TypedByUser():
+		c.add("[The user ran a command:]\n$ " + call.Subject() + "\n" + result.View)
 	case call.Origin == event.ByFlow && call.Tool == "ask_user":
 		c.add(result.View)
 	case call.Origin == event.ByFlow:

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,6 +79,24 @@ func isCloudName(name string) bool {
 
 func cloudError(name string) error {
 	return fmt.Errorf("%q is a cloud model, and would send your work off this machine; name a local one", name)
+}
+
+// Installed is a chat model that a server has. Size is in bytes, and 0 if it is not known.
+type Installed struct {
+	Name string
+	Size int64
+}
+
+// ChatModels lists the local ones of the Ollama at host, the most suitable first.
+func ChatModels(ctx context.Context, host *url.URL) (models []Installed, err error) {
+	p := &preparation{client: api.NewClient(host, http.DefaultClient)}
+	if err := p.list(ctx); err != nil {
+		return nil, err
+	}
+	for _, m := range p.chatModels(ctx) {
+		models = append(models, Installed{m.Name, m.Size})
+	}
+	return models, nil
 }
 
 // chatModels returns the local models that can hold a conversation, the most suitable first.

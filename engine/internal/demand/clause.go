@@ -137,9 +137,9 @@ func Acts(text string) (acts []Act) {
 	return acts
 }
 
-// Writes reports whether a request evidently wants some text written or changed.
+// Writes reports whether a request evidently wants some text written or changed. A rename may be of a word.
 func Writes(request string) bool {
-	return slices.ContainsFunc(Acts(request), func(act Act) bool { return act.changes() && act <= Mend })
+	return slices.ContainsFunc(Acts(request), func(act Act) bool { return act.changes() && act <= Mend || act == Move })
 }
 
 // Changes reports whether a request evidently wants something changed.

@@ -93,7 +93,7 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 		return draft, true
 	case kept == 0 && len(after) > 0 && adds.MatchString(change) && !strings.Contains(draft, before[0]):
 		return strings.TrimSuffix(old, "\n") + "\n" + draft, true
-	case elision.MatchString(draft) && !elision.MatchString(old), (len(after) < len(before) || kept == 0 && len(before) > 3) && !cuts.MatchString(change):
+	case elision.MatchString(draft) && !elision.MatchString(old), (len(after) < len(before) || kept == 0 && (len(before) > 3 || len(after) > len(before)+3)) && !cuts.MatchString(change):
 		return "", false
 	}
 	// A model does not see what space a text starts and ends with.

@@ -26,6 +26,10 @@ func Literal(text, change string) (string, bool) {
 		}
 	}
 	if m := setTo.FindStringSubmatch(change); m != nil {
+		// A file that is one number, such as a version, has no key.
+		if value := strings.TrimSpace(text); bareValue.MatchString(value) && bareValue.MatchString(unquote(m[2])) {
+			return strings.Replace(text, value, unquote(m[2]), 1), true
+		}
 		if revised, ok := assign(lines, unquote(m[1]), unquote(m[2])); ok {
 			return revised, true
 		}
@@ -53,6 +57,7 @@ func Literal(text, change string) (string, bool) {
 
 var (
 	plainWord = regexp.MustCompile(`^[A-Za-z ]+$`)
+	bareValue = regexp.MustCompile(`^v?\d[\w.-]*$`)
 	number    = regexp.MustCompile(`^\d+$`)
 )
 

@@ -63,6 +63,12 @@ func TestLiteral(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsOneValueNeedsNoKey(t *testing.T) {
+	if got, ok := Literal("1.0.2\n", "change version to 1.1.0"); got != "1.1.0\n" || !ok {
+		t.Errorf("got %q, %v", got, ok)
+	}
+}
+
 func TestVet(t *testing.T) {
 	files := map[string]string{"lib/a.py": "v = 1\n", "lib/b.py": "", "my file.md": "", "list": "x\n"}
 	scene := Scene{Asked: "add y, and bump it into out.json", Files: slices.Sorted(maps.Keys(files)), Text: func(path string) string { return files[path] }}
@@ -71,6 +77,7 @@ func TestVet(t *testing.T) {
 		"EDIT z.py: rename from b.py to z.py":                                  "run mv lib/b.py lib/z.py",
 		"EDIT list: rename b.py to z.py":                                       "edit list: rename b.py to z.py",
 		"RUN python3 convert.py list out.json":                                 "create out.json",
+		"RUN awk -F, '{print $2}' list > out":                                  "run awk '{print $2}' list > out",
 		"CREATE c.py: like a.py":                                               "create lib/c.py: like a.py",
 		"RUN mv my file.md x.md\nRUN git commit -am x":                         "run mv 'my file.md' x.md",
 		"RUN echo y >> list\nRUN sort list > list":                             "run echo y >> list",
@@ -109,6 +116,9 @@ func TestADraftMayNotLoseWhatTheChangeIsNotAbout(t *testing.T) {
 		if got, ok := Revised(old, draft, "raise x", true); got != want || ok != (want != "") {
 			t.Errorf("%q gave %q, %v", draft, got, ok)
 		}
+	}
+	if _, ok := Revised("1.0\n", "{\na\nb\nc\n}\n", "make it newer", false); ok {
+		t.Error("another file's text took the place of one line")
 	}
 	if Struck(old, "y = 2\n") != "[b]\nx = 1\nz = 3\n" || Struck(old, old) != old || Struck(old, "y = 2\nw\n") != old {
 		t.Error("lines were struck wrongly")

@@ -22,7 +22,7 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 	for _, step := range steps {
 		step = s.placed(s.reworded(step, vetted), vetted)
 		if step.Verb == event.RunStep {
-			step.Text = s.withQuotedPaths(step.Text)
+			step.Text = s.withTrueSeparator(s.withQuotedPaths(step.Text))
 		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
 		if !again && !s.unasked(step) {
@@ -117,6 +117,16 @@ func (s Scene) find(name string) string {
 		return s.Files[at]
 	}
 	return name
+}
+
+var commaAwk = regexp.MustCompile(`^awk -F, ('[^']+' (\S+).*)$`)
+
+// withTrueSeparator drops the examples' -F, for a file that has no comma.
+func (s Scene) withTrueSeparator(command string) string {
+	if m := commaAwk.FindStringSubmatch(command); m != nil && s.Text(m[2]) != "" && !strings.Contains(s.Text(m[2]), ",") {
+		return "awk " + m[1]
+	}
+	return command
 }
 
 func (s Scene) withQuotedPaths(command string) string {

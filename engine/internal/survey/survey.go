@@ -71,14 +71,17 @@ func Survey(workspace, request string, recent []string) (excerpts []Excerpt) {
 var spreads = regexp.MustCompile(`(?i)\b(?:and|too|also|everywhere|every|all|wherever|fix|why)\b`)
 
 // Files lists a workspace, as far as a survey looks.
-func Files(workspace string) (paths []string) {
+func Files(workspace string) []string { return List(workspace, maxFiles) }
+
+// List returns up to limit of a workspace's files, the shallowest first.
+func List(workspace string, limit int) (paths []string) {
 	root, err := os.OpenRoot(workspace)
 	if err != nil {
 		return nil
 	}
 	defer root.Close()
 	for entry := range walk.Files(root, ".", isMachinery) {
-		if paths = append(paths, entry.Path); len(paths) == maxFiles {
+		if paths = append(paths, entry.Path); len(paths) == limit {
 			break
 		}
 	}
