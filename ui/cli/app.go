@@ -15,6 +15,7 @@ import (
 	"cinch/engine/sandbox"
 	"cinch/skills"
 	"cinch/store"
+	"cinch/ui/internal/lines"
 )
 
 // app is one run of the program. Each costly part is opened only by the commands that need it.
@@ -38,6 +39,7 @@ type app struct {
 	holdNotices bool
 	notices     []string
 	closers     []func() error
+	prompter    *lines.Prompter
 }
 
 func (a *app) notice(text string) {

@@ -3,21 +3,21 @@ package cli
 import (
 	"context"
 	"sync"
-	"time"
 
 	"cinch/engine"
-	"cinch/engine/event"
-	"cinch/engine/model"
-	"cinch/skills"
+	"cinch/skills/lint"
 	"cinch/ui/tui"
 )
 
-// keepLoadedEvery is less than the five minutes for which Ollama keeps a model that another client used last.
-const keepLoadedEvery = 4 * time.Minute
+const (
+	// historySessions is how many of the latest sessions the composer's history draws on.
+	historySessions = 20
+	maxCompletions  = 50_000
+)
 
 // chat opens the TUI, with draft in its composer.
 func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error {
-	if !isTerminal(a.In) || !isTerminal(a.Out) {
+	if (!isTerminal(a.In) || !isTerminal(a.Out)) && !a.flags.Changed("plain") {
 		return usagef("the terminal interface needs a terminal; in a script, use `cinch run PROMPT`")
 	}
 	a.holdNotices = true
@@ -28,7 +28,7 @@ func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error
 	if err := a.connect(ctx, s); err != nil {
 		return err
 	}
-	// From here on the TUI takes the signals: SIGINT interrupts a run, not the program.
+	// From here on the interface takes the signals: SIGINT interrupts a run, not the program.
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	feed := &libraryFeed{library: s.library, updates: make(chan tui.Library, 1), changed: make(chan struct{}, 1)}
 	var background sync.WaitGroup
@@ -36,38 +36,20 @@ func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error
 	background.Go(func() { feed.embed(ctx) })
 	defer background.Wait()
 	defer stop()
-	warming, stopWarming := context.WithCancel(ctx)
-	defer stopWarming()
-	// The first request meets the same failures, and reports them.
-	if warm, err := s.Warmup(ctx); err == nil {
-		background.Go(func() { _ = warm(warming) })
+	d := &desk{app: a, ctx: ctx}
+	defer d.coolDown()
+	opened := d.seat(s)
+	if a.plain() {
+		return a.converse(ctx, d, opened, draft)
 	}
-	if loader, ok := s.model.(model.Loader); ok {
-		var keep pulse
-		keep.start(keepLoadedEvery, func(time.Duration) { _ = loader.Load(ctx) })
-		background.Go(func() { <-ctx.Done(); keep.stop() })
+	earlier, err := a.db.Requests(ctx, a.workspace, historySessions)
+	if err != nil {
+		return err
 	}
 	return tui.Run(ctx, tui.Options{
-		Agent: agent{s, stopWarming}, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
-		History: s.history, Notices: a.notices, Library: feed.updates, Draft: draft,
+		Agent: opened.Agent, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
+		History: opened.History, Notices: opened.Notices, Library: feed.updates, Draft: draft, Earlier: earlier,
+		Sessions: sessionList{d}, Models: modelList{d, s.served}, Shelf: shelf{s.library, a.heldAgainst(s.library, lint.Options{Progress: func(int, int) {}})},
+		Files: func() []string { return engine.WorkspaceFiles(a.workspace, maxCompletions) },
 	})
-}
-
-// agent is a session as the TUI sees it.
-type agent struct {
-	*session
-	stopWarming func()
-}
-
-func (a agent) Run(ctx context.Context, input engine.Input, observer event.Observer) error {
-	if a.NeedsModel(input) {
-		a.stopWarming()
-	}
-	defer a.library.PauseEmbedding()()
-	_, err := a.session.Run(ctx, input, observer)
-	return err
-}
-
-func (a agent) SkillNames(ctx context.Context) ([]string, error) {
-	return a.library.Names(ctx, skills.User)
 }

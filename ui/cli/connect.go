@@ -64,7 +64,10 @@ func (a *app) serveChat(ctx context.Context, options setup.Options) (served, ski
 }
 
 func (a *app) serveOllama(ctx context.Context, options setup.Options) (served, skills.Embedder, error) {
-	guide := &guide{meter: meter{Streams: a.Streams}, yes: a.settings.Yes}
+	guide := &guide{meter: meter{Streams: a.Streams, plain: a.settings.Plain}, yes: a.settings.Yes}
+	if a.plain() {
+		guide.lines = a.lines()
+	}
 	ready, err := setup.Prepare(ctx, options, guide)
 	guide.finish()
 	if err != nil {

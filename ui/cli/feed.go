@@ -39,14 +39,15 @@ func (f *libraryFeed) watch(ctx context.Context) {
 	refreshed := func(report skills.Report, syncErr error) {
 		menu, menuErr := f.library.Menu(ctx)
 		names, namesErr := f.library.Names(ctx, skills.User)
+		revision, revisionErr := f.library.Revision(ctx)
 		faults := report.Errors
-		for _, err := range []error{syncErr, menuErr, namesErr} {
+		for _, err := range []error{syncErr, menuErr, namesErr, revisionErr} {
 			if err != nil {
 				faults = append(faults, err.Error())
 			}
 		}
 		f.publish(func() {
-			f.state.Menu, f.state.Total = engine.MenuEntries(menu), len(names)
+			f.state.Menu, f.state.Total, f.state.Revision = engine.MenuEntries(menu), len(names), string(revision)
 			// A skill's warning stays up until the next edit of any skill.
 			if faults = append(faults, warningLines(report.Warnings, 1)...); len(faults)+len(report.Added)+len(report.Changed)+len(report.Deprecated) > 0 {
 				f.syncFault = strings.Join(faults, " ")

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"cinch/engine/setup"
+	"cinch/ui/internal/lines"
 	"cinch/ui/internal/plain"
 )
 
@@ -15,6 +16,8 @@ import (
 type guide struct {
 	meter
 	yes bool
+	// lines is set in plain mode.
+	lines *lines.Prompter
 }
 
 func (g *guide) Confirm(ctx context.Context, question, detail string) (bool, error) {
@@ -26,6 +29,10 @@ func (g *guide) Confirm(ctx context.Context, question, detail string) (bool, err
 	if !g.canAsk() {
 		return false, setup.ErrNoAnswer
 	}
+	if g.lines != nil {
+		chosen, err := g.lines.Choose(ctx, question+"\n"+detail, []string{"Yes", "No"})
+		return chosen == 0 && err == nil, err
+	}
 	agreed := true
 	err := g.ask(ctx, huh.NewConfirm().Title(plain.Text(question)).Description(plain.Text(detail)).Value(&agreed))
 	return agreed && err == nil, err
@@ -35,6 +42,9 @@ func (g *guide) Choose(ctx context.Context, question string, options []string) (
 	g.finish()
 	if g.yes || !g.canAsk() {
 		return 0, nil
+	}
+	if g.lines != nil {
+		return g.lines.Choose(ctx, question, options)
 	}
 	choices := make([]huh.Option[int], len(options))
 	for i, option := range options {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"cinch/ui/internal/plain"
@@ -14,6 +15,8 @@ type meter struct {
 	// shown is the last share drawn, in thousandths.
 	shown int64
 	drawn bool
+	// plain keeps to lines on a terminal too.
+	plain bool
 }
 
 // show takes a total of 0 for a step whose size is unknown.
@@ -31,7 +34,7 @@ func (m *meter) show(label string, done, total int64, amounts string) {
 	case total == 0 && fresh:
 		m.tell("%s", label)
 	case total == 0:
-	case isTerminal(m.Err) && (fresh || share != m.shown):
+	case isTerminal(m.Err) && !m.plain && os.Getenv("TERM") != "dumb" && (fresh || share != m.shown):
 		filled := int(share * barWidth / 1000)
 		fmt.Fprintf(m.Err, "\r\x1b[K%s %s%s %3d%% %s", plain.Line(label, 32), strings.Repeat("█", filled), strings.Repeat("░", barWidth-filled), share/10, amounts)
 		m.drawn = true

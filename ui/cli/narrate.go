@@ -15,6 +15,8 @@ import (
 type narrator struct {
 	Streams
 	json bool
+	// spoken puts words in the place of marks.
+	spoken bool
 	// remark is a reply's text, held until it is known not to be the answer.
 	remark string
 	calls  map[string]event.Call
@@ -24,7 +26,9 @@ type narrator struct {
 func (n *narrator) Live(live event.Live) {
 	n.pulse.stop()
 	if !n.json && live.Phase != event.Running {
-		n.pulse.start(pulseEvery, func(waited time.Duration) { n.tell("· nothing from the model for %s (%s)", waited, live.Phase) })
+		n.pulse.start(pulseEvery, func(waited time.Duration) {
+			n.line(fmt.Sprintf("· nothing from the model for %s (%s)", waited, live.Phase))
+		})
 	}
 }
 
@@ -36,14 +40,28 @@ func (n *narrator) Event(e event.Event) {
 		return
 	}
 	if end, ends := e.Body.(event.End); n.remark != "" && (!ends || end.Reason != event.Done) {
-		n.tell("%s", n.remark)
+		n.line(n.remark)
 	}
 	n.remark = ""
 	if reply, ok := e.Body.(event.Reply); ok {
 		if n.remark = replyText(reply); reply.CacheMiss != "" {
-			n.tell("· the prompt was read again: %s", reply.CacheMiss)
+			n.line("· the prompt was read again: " + reply.CacheMiss)
 		}
 	} else if line := n.describe(e.Body); line != "" {
+		n.line(line)
+	}
+	if result, ok := e.Body.(event.Result); ok && result.Success && n.calls[result.Call].TypedByUser() {
+		n.say("%s", result.View)
+	}
+}
+
+var spokenMarks = strings.NewReplacer("✓ ", "Done: ", "✗ ", "Failed: ", "● ", "Running: ", "· ", "")
+
+func (n *narrator) line(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		if mark, rest, _ := strings.Cut(line, " "); n.spoken && rest != "" {
+			line = spokenMarks.Replace(mark+" ") + rest
+		}
 		n.tell("%s", line)
 	}
 }

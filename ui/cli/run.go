@@ -116,7 +116,7 @@ func (a *app) run(ctx context.Context, options runOptions, input engine.Input) e
 	if err != nil {
 		return err
 	}
-	narrator := &narrator{Streams: a.Streams, json: a.settings.JSON}
+	narrator := &narrator{Streams: a.Streams, json: a.settings.JSON, spoken: a.settings.Plain}
 	defer narrator.pulse.stop()
 	for _, e := range s.history {
 		narrator.describe(e.Body) // A call that waited is named when its result comes.
@@ -141,13 +141,20 @@ func (a *app) run(ctx context.Context, options runOptions, input engine.Input) e
 		if end.Form == nil || a.settings.JSON || !a.canAsk() {
 			return a.conclude(s.id, end)
 		}
-		answer, err := tui.Ask(ctx, *end.Form, a.In, a.Err)
+		answer, err := a.ask(ctx, *end.Form)
 		if err != nil {
 			a.tell("The form still waits. To go on: cinch run --resume %s", s.id)
 			return err
 		}
 		input = engine.Input{Answer: &answer}
 	}
+}
+
+func (a *app) ask(ctx context.Context, f form.Form) (form.Answer, error) {
+	if a.plain() {
+		return a.lines().Ask(ctx, f)
+	}
+	return tui.Ask(ctx, f, a.In, a.Err)
 }
 
 // conclude prints how a run ended, and maps that to the exit code.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -41,6 +42,8 @@ type session struct {
 	history []event.Event
 	library *skills.Library
 	model   model.Model
+	served  served
+	closers []func() error
 }
 
 // openSession claims a session and wires it up, all but its model.
@@ -49,33 +52,72 @@ func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, e
 	if err != nil {
 		return nil, err
 	}
-	release, err := a.db.Claim(id)
-	if err != nil {
+	s := &session{id: id}
+	a.onClose(s.close)
+	if err := a.claim(s); err != nil {
 		return nil, err
 	}
-	a.onClose(release)
 	if err := a.enter(ctx, workspace); err != nil {
 		return nil, err
 	}
-	s := &session{id: id}
 	if s.library, err = a.library(ctx); err != nil {
 		return nil, err
 	}
+	return s, a.wire(ctx, s)
+}
+
+// openBeside opens another session of the workspace, with the library, model and mode of the first. That stays open.
+func (a *app) openBeside(ctx context.Context, first *session, id string) (*session, error) {
+	s := &session{id: id, library: first.library, model: first.model}
+	a.onClose(s.close)
+	err := a.claim(s)
+	if err == nil {
+		err = a.wire(ctx, s)
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	s.Use(s.model)
+	s.SetMode(first.Mode())
+	return s, nil
+}
+
+func (a *app) claim(s *session) error {
+	release, err := a.db.Claim(s.id)
+	if err == nil {
+		s.closers = append(s.closers, release)
+	}
+	return err
+}
+
+// close ends its background jobs, and lets another cinch have it.
+func (s *session) close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	s.closers, s.history = nil, nil
+	return err
+}
+
+// wire gives a session its tools, which close with it.
+func (a *app) wire(ctx context.Context, s *session) error {
+	shared := len(a.closers)
+	defer func() { s.closers, a.closers = append(s.closers, a.closers[shared:]...), a.closers[:shared] }()
 	notes, err := a.recall(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	tools, err := a.tools(s.library, id)
+	tools, err := a.tools(s.library, s.id)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if tools.Harnesses, err = a.harnesses(); err != nil {
-		return nil, err
+		return err
 	}
-	config := a.engineConfig(id, tools, s.library)
+	config := a.engineConfig(s.id, tools, s.library)
 	config.Journal, config.Notes, config.Yes = a.db.Journal(a.workspace), notes, a.settings.Yes
 	s.Session, s.history, err = engine.Open(ctx, config)
-	return s, err
+	return err
 }
 
 // engineConfig is what a real session and a scratch one have in common.
@@ -119,11 +161,11 @@ func (a *app) chooseSession(ctx context.Context, which sessionChoice) (id, works
 // connect gives a session its model: the one that it had, unless a flag or the environment names another.
 func (a *app) connect(ctx context.Context, s *session) error {
 	a.adopt(s.Frame())
-	ready, err := a.serve(ctx, setup.Options{Model: a.settings.Model}, s.library)
-	if err != nil {
+	var err error
+	if s.served, err = a.serve(ctx, setup.Options{Model: a.settings.Model}, s.library); err != nil {
 		return err
 	}
-	if s.model, err = a.openChat(ctx, ready); err != nil {
+	if s.model, err = a.openChat(ctx, s.served); err != nil {
 		return err
 	}
 	s.Use(s.model)

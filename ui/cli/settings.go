@@ -42,6 +42,7 @@ type settings struct {
 	AllowEnv      []string      `yaml:"allow_env"`
 	PlanFirst     bool          `yaml:"plan_first"`
 	Think         bool          `yaml:"think"`
+	Plain         bool          `yaml:"plain"`
 	JSON          bool          `yaml:"json"`
 	Trust         bool          `yaml:"trust"`
 	Yes           bool          `yaml:"yes"`
@@ -84,6 +85,7 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.AllowEnv, "allow-env", s.AllowEnv, "let commands see the variable of this `name`")
 	flags.BoolVar(&s.PlanFirst, "plan-first", s.PlanFirst, "have the model list steps instead of calling tools, as SmolLM does anyway")
 	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
+	flags.BoolVar(&s.Plain, "plain", s.Plain, "talk in plain lines, for a screen reader or a dumb terminal")
 	flags.BoolVar(&s.JSON, "json", s.JSON, "print JSON")
 	flags.BoolVar(&s.Trust, "trust", s.Trust, "use this workspace's own settings and tools")
 	flags.BoolVarP(&s.Yes, "yes", "y", s.Yes, "agree to first-run set-up, and approve writes and sandboxed commands")

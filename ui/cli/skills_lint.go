@@ -49,19 +49,25 @@ func (a *app) lintCommand() *cobra.Command {
 
 func (a *app) lint(ctx context.Context, paths []string, options lint.Options) (lint.Report, error) {
 	// The library's own warnings are left unsaid, since they would repeat the findings.
-	options.Library = a.newLibrary()
-	if _, err := options.Library.Refresh(ctx); err != nil {
+	library := a.newLibrary()
+	if _, err := library.Refresh(ctx); err != nil {
 		return lint.Report{}, err
 	}
-	options.BodyBytes = builtin.SkillBudget(a.settings.Context)
-	options.CheckManifest = func(manifest skills.Manifest) error {
-		_, err := builtin.ParseManifest(manifest)
-		return err
-	}
+	options = a.heldAgainst(library, options)
 	meter := meter{Streams: a.Streams}
 	defer meter.finish()
 	options.Progress = meter.counter("Linting", quietBelow)
 	return lint.Run(ctx, paths, options)
+}
+
+// heldAgainst adds the library, the window and the manifest's compiler.
+func (a *app) heldAgainst(library *skills.Library, options lint.Options) lint.Options {
+	options.Library, options.BodyBytes = library, builtin.SkillBudget(a.settings.Context)
+	options.CheckManifest = func(manifest skills.Manifest) error {
+		_, err := builtin.ParseManifest(manifest)
+		return err
+	}
+	return options
 }
 
 func (a *app) sayFindings(report lint.Report) error {

@@ -3,110 +3,14 @@
 package cli_test
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strconv"
+	"fmt"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"cinch/ui/internal/mockollama"
 )
-
-// terminal is the real program in a tmux of its own.
-type terminal struct {
-	*testing.T
-	server     *mockollama.Server
-	home, work string
-}
-
-func newTerminal(t *testing.T, script ...string) *terminal {
-	if _, err := exec.LookPath("tmux"); err != nil {
-		t.Skip("tmux is not installed")
-	}
-	t.Parallel()
-	// A socket's path must be short.
-	home, err := os.MkdirTemp("", "tmux")
-	check(t, err)
-	term := &terminal{t, mockollama.Start(script...), home, t.TempDir()}
-	t.Cleanup(func() {
-		_ = term.command("tmux", "-S", filepath.Join(home, "socket"), "kill-server").Run()
-		term.server.CloseClientConnections()
-		term.server.Close()
-		_ = os.RemoveAll(home)
-	})
-	return term
-}
-
-func (t *terminal) command(name string, args ...string) *exec.Cmd {
-	command := exec.Command(name, args...)
-	command.Dir = t.work
-	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + t.home, "TMPDIR=" + t.home, "LANG=C.UTF-8",
-		"CINCH_HOST=" + t.server.URL, "CINCH_MODEL=" + mockollama.Model, "CINCH_EMBED_MODEL=none", "CINCH_UNCONFINED=true",
-	}
-	return command
-}
-
-func (t *terminal) tmux(args ...string) string {
-	t.Helper()
-	output, err := t.command("tmux", append([]string{"-u", "-f", os.DevNull, "-S", filepath.Join(t.home, "socket")}, args...)...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("tmux %v: %v\n%s", args, err, output)
-	}
-	return string(output)
-}
-
-// start runs cinch in a new window. A shell reports its exit status, since tmux can miss the death of a pane.
-func (t *terminal) start(args ...string) {
-	t.Helper()
-	const report = `sh -c 'echo $$ >"$HOME/pid" && exec "$@"' sh "$@"; echo "status $?"; read -r _`
-	t.tmux(slices.Concat([]string{"new-session", "-d", "-x", "120", "-y", "36", "sh", "-c", report, "sh", binary}, args)...)
-}
-
-func (t *terminal) keys(keys ...string) { t.tmux(append([]string{"send-keys"}, keys...)...) }
-
-func (t *terminal) until(what string, holds func(screen string) bool) {
-	t.Helper()
-	screen := ""
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); <-time.After(20 * time.Millisecond) {
-		if screen = t.tmux("capture-pane", "-p", "-S", "-5"); holds(screen) {
-			return
-		}
-	}
-	t.Fatalf("the screen never showed %s:\n%s", what, screen)
-}
-
-func (t *terminal) sees(texts ...string) {
-	t.Helper()
-	t.until(strings.Join(texts, " and "), func(screen string) bool {
-		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
-	})
-}
-
-func (t *terminal) signal(signal syscall.Signal) {
-	t.Helper()
-	written, err := os.ReadFile(filepath.Join(t.home, "pid"))
-	check(t.T, err)
-	pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
-	check(t.T, err)
-	check(t.T, syscall.Kill(pid, signal))
-}
-
-func (t *terminal) write(name, content string) {
-	check(t.T, os.MkdirAll(filepath.Dir(filepath.Join(t.work, name)), 0o755))
-	check(t.T, os.WriteFile(filepath.Join(t.work, name), []byte(content), 0o644))
-}
-
-func (t *terminal) sent(text string) {
-	t.Helper()
-	if requests := t.server.Requests(); !strings.Contains(requests[len(requests)-1], text) {
-		t.Errorf("%s is not in the last request:\n%s", text, requests[len(requests)-1])
-	}
-}
 
 func TestATaskFromRequestToReport(t *testing.T) {
 	term := newTerminal(t, `call ask_user {"question":"How strict?","options":["Strict","Lenient"]}`,
@@ -201,4 +105,128 @@ func TestTheDemoDrawsItsFlowAndAsksBeforeARefund(t *testing.T) {
 	term.sees("Refunded as R-2.", "● ready")
 	term.keys("C-d")
 	term.sees("The shop is in", "status 0")
+}
+
+func (t *terminal) lacks(text string) {
+	t.Helper()
+	t.until("a screen without "+text, func(screen string) bool { return !strings.Contains(screen, text) })
+}
+
+func TestAResizeMidStreamLosesAndDoublesNothing(t *testing.T) {
+	answer := "pace alpha "
+	for i := range 100 {
+		answer += fmt.Sprintf("w%d ", i)
+	}
+	term := newTerminal(t, answer+"omega")
+	term.start()
+	term.sees("● ready")
+	term.keys("hello", "Enter")
+	term.sees("alpha")
+	term.tmux("resize-window", "-x", "200", "-y", "50")
+	term.tmux("resize-window", "-x", "80", "-y", "24")
+	term.sees("omega", "● ready")
+	if screen := term.tmux("capture-pane", "-p"); strings.Count(screen, "alpha") != 1 || len(regexp.MustCompile(`\bw\d+`).FindAllString(screen, -1)) != 100 {
+		t.Errorf("the answer is not there once:\n%s", screen)
+	}
+}
+
+func TestAPasteIsFoldedAndSentWhole(t *testing.T) {
+	term := newTerminal(t, `say Got it.`)
+	term.start()
+	term.sees("● ready")
+	term.tmux("set-buffer", strings.Repeat("日本語\tline\n", 30)+"last")
+	term.tmux("paste-buffer", "-p")
+	term.sees("[paste 1: 31 lines]")
+	term.keys("Enter")
+	term.sees("Got it.")
+	term.sent(strings.Repeat(`日本語\tline\n`, 30) + "last")
+}
+
+func TestTypingSteersARunningTask(t *testing.T) {
+	term := newTerminal(t, `call shell {"command":"until [ -e go ]; do sleep 0.05; done"}`, `say Bonjour.`)
+	term.start("--yes")
+	term.sees("[auto]", "● ready")
+	term.keys("hello", "Enter")
+	term.sees("running")
+	term.keys("in French", "Enter")
+	term.sees("at the next step: in French")
+	term.write("go", "")
+	term.sees("↳ in French", "Bonjour.")
+	term.sent("The user adds: in French")
+}
+
+func TestSessionsAreStartedReopenedAndForked(t *testing.T) {
+	term := newTerminal(t, `call write_file {"path":"a.txt","content":"x"}`, `say Apples.`, `say Pears.`, `say Plums.`)
+	term.start("--yes")
+	term.sees("● ready")
+	term.keys("first", "Enter")
+	term.sees("Apples.", "● ready")
+	term.keys("second", "Enter")
+	term.sees("Pears.", "● ready")
+	term.keys("/new", "Enter")
+	term.sees("Things to try", "● ready")
+	term.keys("!echo $((6*7))", "Enter")
+	term.sees("│ 42", "● ready")
+	term.keys("/sessions fir", "Enter")
+	term.sees("1 of 1")
+	term.keys("Enter")
+	term.sees("Apples.", "Pears.", "● ready")
+	term.keys("/fork", "Enter")
+	term.sees("turn 2")
+	term.keys("Enter")
+	term.sees("Apples.", "Forked from", "› second")
+	term.keys("Enter")
+	term.sees("Plums.", "● ready")
+	if requests := term.server.Requests(); strings.Contains(requests[3], "Pears") || !strings.Contains(requests[3], "Apples") {
+		t.Errorf("the fork sent %s", requests[3])
+	}
+	term.keys("/undo", "Enter")
+	term.sees("Restored a.txt")
+}
+
+func TestTheEditorChangesADraftAndASkill(t *testing.T) {
+	term := newTerminal(t)
+	term.write("editor", `echo 'Added by the editor.' >> "$1"`)
+	term.write(".agents/skills/aardvark/SKILL.md", "---\nname: aardvark\ndescription: Digs holes.\n---\nDig.\n\n")
+	term.env = []string{"EDITOR=sh editor"}
+	term.start()
+	term.sees("● ready")
+	term.keys("C-p")
+	term.sees("tokens loaded", "never says when")
+	term.keys("C-g")
+	term.sees("Added by the editor.")
+	term.keys("C-e")
+	term.sees("ctrl+e enable")
+	term.keys("C-c")
+	term.lacks("aardvark")
+	term.keys("Mine. ", "C-g")
+	term.sees("› Mine. Added by the editor.")
+}
+
+func TestAnotherModelTakesOver(t *testing.T) {
+	term := newTerminal(t, `say {"tool":"final_answer","arguments":{"text":"Hi."}}`)
+	term.start()
+	term.sees("● ready")
+	term.keys("C-l")
+	term.sees("● mock:latest", "1 of 2")
+	term.keys("Down", "Enter")
+	term.sees("The model is now")
+	term.keys("hello", "Enter")
+	term.until("a request", func(string) bool { return len(term.server.Requests()) > 0 })
+	term.sent(`"model":"` + mockollama.Toolless)
+}
+
+func TestASignalLeavesTheTerminalAsItWas(t *testing.T) {
+	term := newTerminal(t, `say The answer.`)
+	term.start()
+	term.sees("● ready")
+	term.keys("hello", "Enter")
+	term.sees("The answer.", "● ready")
+	term.signal(syscall.SIGTERM)
+	term.sees("The answer.", "cinch --resume", "status 0")
+	term.keys("echoed")
+	term.sees("echoed")
+	if state := term.tmux("display-message", "-p", "#{alternate_on}#{cursor_flag}"); state != "01\n" {
+		t.Errorf("the alternate screen and the cursor are %q", state)
+	}
 }

@@ -16,7 +16,7 @@ import (
 // Ask shows one form below the cursor, outside the full interface. Ctrl+C leaves it unanswered, with context.Canceled.
 func Ask(ctx context.Context, f form.Form, in io.Reader, out io.Writer) (form.Answer, error) {
 	look := theme.New(true)
-	p := &prompt{look: look, dialog: dialog.New(look, f)}
+	p := &lone{look: look, dialog: dialog.New(look, f)}
 	if _, err := tea.NewProgram(p, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithoutSignalHandler()).Run(); err != nil {
 		return form.Answer{}, err
 	}
@@ -26,17 +26,17 @@ func Ask(ctx context.Context, f form.Form, in io.Reader, out io.Writer) (form.An
 	return *p.outcome.Input.Answer, nil
 }
 
-// prompt is a dialog as a program of its own.
-type prompt struct {
+// lone is a dialog as a program of its own.
+type lone struct {
 	look          *theme.Theme
 	dialog        *dialog.Dialog
 	outcome       *dialog.Outcome
 	width, height int
 }
 
-func (*prompt) Init() tea.Cmd { return tea.RequestBackgroundColor }
+func (*lone) Init() tea.Cmd { return tea.RequestBackgroundColor }
 
-func (p *prompt) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+func (p *lone) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		p.width, p.height = msg.Width, msg.Height
@@ -65,7 +65,7 @@ func (p *prompt) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return p, nil
 }
 
-func (p *prompt) pass(msg tea.Msg) tea.Cmd {
+func (p *lone) pass(msg tea.Msg) tea.Cmd {
 	if p.outcome == nil && p.dialog.Takes(msg) {
 		if p.outcome = p.dialog.Update(msg); p.outcome != nil {
 			return tea.Quit
@@ -74,7 +74,7 @@ func (p *prompt) pass(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func (p *prompt) View() tea.View {
+func (p *lone) View() tea.View {
 	const minWidth, minHeight = 20, 8
 	if p.outcome != nil || p.width == 0 {
 		return tea.NewView("")

@@ -7,117 +7,116 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"cinch/engine"
-	"cinch/ui/tui/internal/composer"
-)
-
-const (
-	unloadPrefix = "/unload "
-	skillPrefix  = "/skill:"
-	quitAlias    = "/exit"
 )
 
 type command struct {
+	// about is empty for another name of a command.
 	name, about string
-	// run is nil for a command of the engine's.
-	run func(*model) tea.Cmd
+	// run is nil for a command of the agent's. It gets what follows the name.
+	run func(argument string) tea.Cmd
 }
 
-func commands() []command {
-	quit := func(*model) tea.Cmd { return tea.Quit }
-	return []command{
-		{"/help", "List keys and commands", (*model).help},
-		{"/continue", "Go on with an unfinished task", (*model).goOn},
+func (m *model) commands() []command {
+	bare := func(run func() tea.Cmd) func(string) tea.Cmd { return func(string) tea.Cmd { return run() } }
+	quit := func(string) tea.Cmd { return tea.Quit }
+	all := []command{
+		{"/help", "List keys and commands", bare(m.help)},
+		{"/continue", "Go on with an unfinished task", bare(m.goOn)},
 		{"/undo", "Restore the files that the last turn changed", nil},
 		{"/unload", "Drop a loaded skill", nil},
-		{"/quit", "Leave cinch", quit},
-		{quitAlias, "Leave cinch", quit},
+		{compactCommand, "Shorten the conversation now", nil},
+		{"/copy", "Copy the last answer, or with code its last block", m.copyAnswer},
+		{"/find", "Search the transcript", m.find},
+		{"/steps", "Open a step's arguments, result and request", bare(m.focusSteps)},
 	}
+	if m.options.Shelf != nil {
+		all = append(all, command{"/skills", "Browse the library", m.browse})
+	}
+	if m.options.Sessions != nil {
+		all = append(all,
+			command{"/new", "Start a new session", func(string) tea.Cmd { return m.openSession("") }},
+			command{"/sessions", "Open another session", m.pickSession},
+			command{"/fork", "Branch off before an earlier turn", bare(m.pickFork)})
+	}
+	if m.options.Models != nil {
+		all = append(all, command{"/model", "Use or pull another model", m.pickModel}, command{"/models", "", m.pickModel})
+	}
+	if _, ok := m.options.Agent.(Guarded); ok {
+		all = append(all, command{"/mode", "Switch to read-only, ask or auto", m.setMode})
+	}
+	return append(all, command{"/quit", "Leave cinch", quit}, command{"/exit", "", quit})
 }
 
-// send runs a command of the screen's own, or gives the text to the agent.
-func (m *model) send(request string) tea.Cmd {
-	name := strings.Fields(request)[0]
-	for _, c := range commands() {
-		if c.name == name && c.run != nil {
-			return c.run(m)
-		}
+const compactCommand = "/compact"
+
+func (m *model) command(name string) (command, bool) {
+	all := m.commands()
+	if i := slices.IndexFunc(all, func(c command) bool { return c.name == name }); i >= 0 {
+		return all[i], true
 	}
-	if m.job != nil {
-		m.queue = append(m.queue, request)
+	return command{}, false
+}
+
+// send runs a command of the screen's own, or gives the text to the agent. While that is busy, plain text steers it unless it is to wait.
+func (m *model) send(request string, waits bool) tea.Cmd {
+	name := strings.Fields(request)[0]
+	switch c, _ := m.command(name); {
+	case c.run != nil:
+		return c.run(strings.TrimSpace(request[len(name):]))
+	case m.busy():
+		m.outbox.add(letter{request, !waits && m.job != nil && !strings.ContainsAny(request[:1], "/!") && !strings.Contains(request, skillPrefix)})
 		return nil
 	}
-	return m.start(engine.Input{Text: request})
+	return m.start(InputOf(request))
 }
 
-func (m *model) help() tea.Cmd {
-	rows := [][2]string{{"/NAME request", "Load a skill and run the request"}}
-	for _, c := range commands() {
-		if c.name != quitAlias {
-			rows = append(rows, [2]string{c.name, c.about})
-		}
+// InputOf reads what the user typed, in which !command and /compact are no requests.
+func InputOf(request string) engine.Input {
+	if command, ok := strings.CutPrefix(request, "!"); ok && command != "" {
+		return engine.Input{Command: strings.TrimSpace(command)}
 	}
-	m.transcript.Help("Keys and commands", append(keyHelp(), rows...))
-	m.transcript.Follow()
-	return nil
+	if request == compactCommand {
+		return engine.Input{Compact: true}
+	}
+	return engine.Input{Text: request}
+}
+
+// typedAs is the opposite of InputOf.
+func typedAs(input engine.Input) string {
+	if input.Command != "" {
+		return "!" + input.Command
+	}
+	return input.Text
 }
 
 func (m *model) goOn() tea.Cmd {
 	switch {
-	case m.job != nil:
-		m.transcript.Warn("The task is still running.")
+	case m.busy():
+		m.warn("The task is still running.")
 	case m.state.Form() != nil:
-		m.transcript.Warn("Answer or decline the form first.")
+		m.warn("Answer or decline the form first.")
 	case !m.state.Unfinished():
-		m.transcript.Warn("There is no unfinished task.")
+		m.warn("There is no unfinished task.")
 	default:
 		return m.start(engine.Input{})
 	}
 	return nil
 }
 
-// complete lists what a draft could become: an exact match, then prefixes, then the rest.
-func (m *model) complete(draft string) []composer.Suggestion {
-	var exact, prefixed, others []composer.Suggestion
-	for _, s := range m.candidates(draft) {
-		switch {
-		case s.Text == draft:
-			exact = append(exact, s)
-		case strings.HasPrefix(s.Text, draft):
-			prefixed = append(prefixed, s)
-		case strings.Contains(s.Text, draft[1:]):
-			others = append(others, s)
-		}
-	}
-	return slices.Concat(exact, prefixed, others)
-}
+var modes = []engine.Mode{engine.AskMode, engine.AutoMode, engine.ReadOnlyMode}
 
-func (m *model) candidates(draft string) []composer.Suggestion {
-	var all []composer.Suggestion
-	if strings.HasPrefix(draft, unloadPrefix) {
-		for _, name := range m.state.Loaded {
-			all = append(all, composer.Suggestion{Text: unloadPrefix + name})
-		}
-		return all
+// setMode takes the next one if it is given no name. It answers no form that already waits.
+func (m *model) setMode(name string) tea.Cmd {
+	agent := m.options.Agent.(Guarded)
+	at := slices.IndexFunc(modes, func(mode engine.Mode) bool { return strings.EqualFold(mode.String(), name) })
+	if name == "" {
+		at = (slices.Index(modes, agent.Mode()) + 1) % len(modes)
 	}
-	if !strings.HasPrefix(draft, "/") || strings.ContainsAny(draft, " \n") {
+	if at < 0 {
+		m.warn("The modes are read-only, ask and auto.")
 		return nil
 	}
-	taken, briefs := map[string]bool{}, map[string]string{}
-	for _, c := range commands() {
-		if c.name != quitAlias || draft != "/" {
-			all = append(all, composer.Suggestion{Text: c.name, About: c.about})
-		}
-		taken[c.name] = true
-	}
-	for _, entry := range m.library.Menu {
-		briefs[entry.Name] = entry.Brief
-	}
-	for _, name := range m.skills {
-		call := "/" + name
-		if taken[call] || strings.HasPrefix(draft, skillPrefix) {
-			call = skillPrefix + name
-		}
-		all = append(all, composer.Suggestion{Text: call, About: briefs[name]})
-	}
-	return all
+	agent.SetMode(modes[at])
+	m.flash = modes[at].String() + ": " + [...]string{"writes and commands ask first", "writes and sandboxed commands run unasked", "writes and commands are refused"}[at]
+	return nil
 }

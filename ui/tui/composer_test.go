@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,39 @@ func TestCompletion(t *testing.T) {
 }
 
 func TestQueueRunsAfterTheRun(t *testing.T) {
-	open(t).press("one", "enter", "two", "enter").shows("queued: two").sent("one", "two")
+	open(t).press("one", "enter", "two", "tab").shows("queued: two").sent("one", "two")
+}
+
+func TestWhatCameTooLateToSteerIsSentNext(t *testing.T) {
+	open(t).press("one", "enter", "two", "enter").shows("at the next step: two").sent("one", "two")
+}
+
+func TestOnlyPlainTextSteers(t *testing.T) {
+	s, typed, heard := open(t), make(chan struct{}), ""
+	s.agent.run = func(_ context.Context, _ engine.Input, o event.Observer) error {
+		<-typed
+		heard += o.(engine.Attendant).Steering()
+		return nil
+	}
+	s.press("one", "enter", "two", "enter", "! ls -a", "enter", "three", "tab", "/compact", "enter", "four", "enter")
+	close(typed)
+	want := []engine.Input{{Text: "one"}, {Command: "ls -a"}, {Text: "three"}, {Compact: true}}
+	if got := s.settle(); heard != "two\nfour" || !slices.Equal(got, want) {
+		t.Errorf("steered with %q, and sent %+v", heard, got)
+	}
+}
+
+func TestAFileIsCompletedBesideAFoldedPaste(t *testing.T) {
+	s, pasted := open(t), strings.Repeat("line\n", 20)
+	s.options.Files = func() []string { return []string{"docs/my notes.md", "a/denotes.go", "b.txt"} }
+	s.route(tea.PasteMsg{Content: pasted})
+	s.do(" see @NOT").shows("› docs/my notes.md", "a/denotes.go").hides("b.txt")
+	s.press("tab", "enter").sent(pasted + ` see "docs/my notes.md"`)
+}
+
+func TestHistoryIsSearchedFromTheNewest(t *testing.T) {
+	s := open(t, event.User{Text: "red apples"}, event.User{Text: "pears"}, event.User{Text: "green apples"})
+	s.press("ctrl+r", "app").shows("▸ green apples", "1 of 2").press("ctrl+r", "enter", "enter").sent("red apples")
 }
 
 func TestQueueWaitsBehindAForm(t *testing.T) {
@@ -91,7 +124,7 @@ func TestInterruptGivesTheQueueBack(t *testing.T) {
 		s.shows("So far", "writing").route(interrupt)
 		s.sent("one")
 		s.shows("Interrupted", "› two")
-		if s.route(tickMsg{&job{}}) != nil {
+		if s.route(tickMsg{}) != nil {
 			t.Error("the clock runs while idle")
 		}
 	}

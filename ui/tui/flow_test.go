@@ -33,7 +33,7 @@ func starts(id, step string) event.Start {
 // gets applies events as a run would.
 func (s *screen) gets(bodies ...event.Body) *screen {
 	for _, body := range bodies {
-		s.apply(event.Event{Time: time.Now(), Body: body})
+		s.fold(event.Event{Time: time.Now(), Body: body})
 	}
 	return s
 }

@@ -68,7 +68,8 @@ func TestValidationAndGoingBack(t *testing.T) {
 	s.press("enter").shows("an answer is required")
 	s.press("x", "enter").shows("is not a number", "1 of 2")
 	s.press("backspace", "4", "enter").shows("n → 4", "2 of 2")
-	s.press("shift+tab", "2", "enter", "enter").answered(form.Answer{Values: form.Values{"n": 42.0}})
+	s.press("shift+tab", "2", "enter", "enter").shows("review", "n → 42", "t → (blank)")
+	s.press("down", "enter", "0", "enter").shows("n → 420").press("enter").answered(form.Answer{Values: form.Values{"n": 420.0}})
 }
 
 func TestTabCompletesAPath(t *testing.T) {

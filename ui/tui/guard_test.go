@@ -101,7 +101,7 @@ func TestUndoLeavesTheTaskAsItWas(t *testing.T) {
 	if s.state.Answer != "Half way." || strings.Count(s.text(), "Restored") != 1 {
 		t.Errorf("the answer is %q, and the screen:\n%s", s.state.Answer, s.text())
 	}
-	s.press("/help", "enter").shows("/undo")
+	s.press("/help", "enter", "pgdown").shows("/undo")
 }
 
 func TestVerdictsNameTheirRule(t *testing.T) {

@@ -14,12 +14,13 @@ import (
 )
 
 // mergeWindow is how long progress gathers before it costs a frame.
-const mergeWindow = 30 * time.Millisecond
+const mergeWindow = 60 * time.Millisecond
 
-// report is an event, or progress when the event has no body.
+// report is an event or a standing, or else progress.
 type report struct {
-	event event.Event
-	live  event.Live
+	event    event.Event
+	standing *engine.Standing
+	live     event.Live
 }
 
 // progressMsg says that the job has reports to take, or has ended.
@@ -28,6 +29,7 @@ type progressMsg struct{ done bool }
 // job is one call of Agent.Run. As its observer it never blocks the agent, and drops nothing.
 type job struct {
 	input  engine.Input
+	outbox *outbox
 	phase  phase
 	cancel context.CancelFunc
 	// stopping is set once the user has interrupted.
@@ -42,26 +44,34 @@ type job struct {
 	pending []report
 }
 
-func startJob(ctx context.Context, agent Agent, input engine.Input) *job {
+func startJob(ctx context.Context, agent Agent, input engine.Input, outbox *outbox) *job {
 	ctx, cancel := context.WithCancel(ctx)
-	j := &job{input: input, phase: phase{began: time.Now()}, cancel: cancel, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	j := &job{input: input, outbox: outbox, phase: phase{began: time.Now()}, cancel: cancel, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	go func() {
 		defer close(j.done)
 		defer cancel()
-		// A panic outside Bubble Tea's goroutines would leave the terminal raw.
-		defer func() {
-			if cause := recover(); cause != nil {
-				j.err = fmt.Errorf("the agent crashed: %v\n%s", cause, debug.Stack())
-			}
-		}()
+		defer rescue(&j.err)
 		j.err = agent.Run(ctx, input, j)
 	}()
 	return j
 }
 
+// rescue turns a panic into an error. Outside Bubble Tea's goroutines, it would leave the terminal raw.
+func rescue(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the agent crashed: %v\n%s", cause, debug.Stack())
+	}
+}
+
 func (j *job) Event(e event.Event) { j.add(report{event: e}) }
 
 func (j *job) Live(live event.Live) { j.add(report{live: live}) }
+
+func (j *job) Standing(standing engine.Standing) { j.add(report{standing: &standing}) }
+
+func (j *job) Steering() string {
+	return j.outbox.take(func(_ int, l letter) bool { return l.steers })
+}
 
 func (j *job) add(r report) {
 	j.mu.Lock()

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
 
 	"cinch/ui/tui/internal/panel"
@@ -8,29 +10,69 @@ import (
 
 func keyHelp() [][2]string {
 	return [][2]string{
-		{"enter", "Send; during a run, queue"},
-		{"ctrl+j, \\ enter", "New line (also shift+enter, alt+enter)"},
-		{"↑ ↓", "Earlier requests"},
-		{"tab", "Complete; switch between form and composer"},
-		{"esc", "Interrupt; decline a form"},
+		{"enter", "Send; during a run, steer it"},
+		{"ctrl+j, \\ enter", "New line (also shift+ and alt+enter)"},
+		{"tab", "Complete; during a run, queue; go between form and composer"},
+		{"↑ ↓, ctrl+r", "Earlier requests; search them"},
+		{"ctrl+g", "Write in $EDITOR"},
+		{"esc", "Interrupt; decline a form; close"},
+		{"shift+tab", "Next mode: ask, auto, read-only"},
 		{"pgup, pgdn", "Scroll (shift+↑↓ by a line)"},
+		{"ctrl+f", "Search the transcript"},
 		{"ctrl+o", "Unfold tool output and reasoning"},
-		{"ctrl+t", "Switch panels"},
+		{"ctrl+s", "Choose a step to open"},
+		{"ctrl+t", "Switch or hide the panels"},
+		{"ctrl+p", "Browse skills"},
+		{"ctrl+l", "Choose a model"},
+		{"f1", "This help"},
 		{"ctrl+c", "Clear or interrupt; twice, quit"},
+		{"ctrl+d, ctrl+z", "Quit; suspend"},
 	}
 }
 
+// shortcuts are the keys that stand for a command.
+var shortcuts = map[string]string{"f1": "/help", "ctrl+f": "/find", "ctrl+s": "/steps", "ctrl+p": "/skills", "ctrl+l": "/model", "shift+tab": "/mode"}
+
 // key handles the keys that work everywhere, and passes the others on.
 func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
-	armed := m.quitArmed
-	m.quitArmed = false
-	switch name := key.String(); {
-	case name == "ctrl+c" && armed, name == "ctrl+d" && m.composer.Empty() && m.job == nil && m.dialog == nil:
+	armed, name := m.quitArmed, key.String()
+	m.quitArmed, m.flash = false, ""
+	switch {
+	case name == "ctrl+z":
+		return tea.Suspend
+	case m.overlay != nil && (name == "esc" || name == "ctrl+c"):
+		i, inspecting := m.overlay.(*inspector)
+		if m.closeOverlay(); inspecting && name == "esc" {
+			m.overlay = i.under
+		} else if m.tabbed() {
+			m.tab = 0
+		}
+	case m.overlay != nil:
+		return m.overlay.update(key)
+	case name == "ctrl+c" && armed, name == "ctrl+d" && m.composer.Empty() && !m.busy() && m.dialog == nil:
 		return tea.Quit
 	case name == "ctrl+c":
 		m.cancel()
-	case name == "ctrl+z":
-		return tea.Suspend
+	case name == "ctrl+r":
+		return m.searchHistory()
+	case name == "ctrl+g":
+		return m.editDraft()
+	case shortcuts[name] != "" && (name != "shift+tab" || !m.answering()):
+		if c, offered := m.command(shortcuts[name]); offered {
+			return c.run("")
+		}
+	case m.tabbed() && m.tab == 1 && m.composer.Empty() && m.dialog == nil && (name == "enter" || name == "up" || name == "down"):
+		if m.focusSteps(); name == "enter" && m.overlay != nil {
+			return m.overlay.update(key)
+		}
+	default:
+		return m.screenKey(key)
+	}
+	return nil
+}
+
+func (m *model) screenKey(key tea.KeyPressMsg) tea.Cmd {
+	switch name := key.String(); {
 	case name == "ctrl+o":
 		m.transcript.ToggleFold()
 	case name == "ctrl+t" && m.wide():
@@ -51,10 +93,14 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		return m.dialog.Complete(m.options.Workspace)
 	case name == "tab" && m.dialog != nil:
 		m.composing = !m.composing
+	case name == "tab" && m.busy() && strings.TrimSpace(m.composer.Draft()) != "":
+		request := strings.TrimSpace(m.composer.Draft())
+		m.composer.Clear()
+		return m.send(request, true)
 	case name == "esc" && m.tabbed():
 		m.tab = 0
-	case name == "esc" && m.job != nil:
-		m.job.interrupt()
+	case name == "esc" && m.busy():
+		m.interrupt()
 	case name == "esc" && !m.answering():
 		m.composing = false
 		m.transcript.Follow()
@@ -71,8 +117,8 @@ func (m *model) cancel() {
 	case !m.composer.Empty():
 		m.composer.Clear()
 		m.composing = false
-	case m.job != nil:
-		m.job.interrupt()
+	case m.busy():
+		m.interrupt()
 	}
 }
 
@@ -93,12 +139,12 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 		case outcome == nil:
 		case outcome.Input == nil:
 			m.dialog = nil
-		default:
+		case m.idle():
 			return m.start(*outcome.Input)
 		}
 		return nil
 	}
-	wasEmpty := m.composer.Empty()
+	before := m.composer.Draft()
 	var sent string
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
@@ -107,11 +153,8 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 		sent = m.composer.Key(msg)
 	}
 	m.composing = !m.composer.Empty()
-	switch {
-	case sent != "":
-		return m.send(sent)
-	case wasEmpty && m.composer.Completing():
-		return m.listSkills
+	if sent != "" {
+		return m.send(sent, false)
 	}
-	return nil
+	return m.gather(before, m.composer.Draft())
 }

@@ -34,6 +34,11 @@ func (m *model) View() tea.View {
 		return view
 	}
 	width, height := m.width, m.height-1
+	if m.overlay != nil && m.overlay.placement() == whole {
+		lines, cursor := m.overlay.view(width, height)
+		view.Content, view.Cursor = strings.Join(append(text.Rows(lines, height), m.status()), "\n"), cursor
+		return view
+	}
 	var column []string
 	if m.wide() && m.tab == 0 {
 		side := min(max(m.width/3, minColumn), maxColumn)
@@ -55,7 +60,10 @@ func (m *model) View() tea.View {
 }
 
 func (m *model) board() panel.Board {
-	board := panel.Board{Theme: m.theme, State: m.state, Library: panel.Library(m.library)}
+	board := panel.Board{Theme: m.theme, State: m.state, Library: panel.Library(m.library), Standing: m.standing}
+	if cursor, ok := m.overlay.(*stepCursor); ok {
+		board.Selected = cursor.step
+	}
 	if m.job != nil {
 		board.Now = time.Now()
 	}
@@ -87,14 +95,15 @@ func (m *model) top(width, height int) []string {
 func (m *model) bottom(width, height int) ([]string, *tea.Cursor) {
 	var above, box []string
 	var cursor *tea.Cursor
-	if len(m.queue) > 0 {
-		above = []string{m.theme.Muted.Render(" queued: " + plain.Line(strings.Join(m.queue, " ¶ "), width-10))}
+	if m.overlay != nil && m.overlay.placement() == docked {
+		return m.overlay.view(width, height)
 	}
+	above = m.letters(width)
 	if !m.answering() || !m.composer.Empty() {
-		box, cursor = m.composer.View(width, !m.answering(), m.placeholder())
+		box, cursor = m.composer.View(width, !m.answering() && m.overlay == nil, m.placeholder())
 	}
 	if m.dialog != nil {
-		above = slices.Concat(m.dialog.View(width, height-len(above)-len(box), m.answering()), above)
+		above = slices.Concat(m.dialog.View(width, height-len(above)-len(box), m.answering() && m.overlay == nil), above)
 	}
 	if cursor != nil {
 		cursor.Y += len(above)
@@ -102,10 +111,28 @@ func (m *model) bottom(width, height int) ([]string, *tea.Cursor) {
 	return append(above, box...), cursor
 }
 
+// letters has a line for those that steer, and one for those that wait.
+func (m *model) letters(width int) (lines []string) {
+	var steering, queued []string
+	for _, l := range m.outbox.all() {
+		if l.steers {
+			steering = append(steering, l.text)
+		} else {
+			queued = append(queued, l.text)
+		}
+	}
+	for i, texts := range [][]string{steering, queued} {
+		if label := []string{" at the next step: ", " queued: "}[i]; len(texts) > 0 {
+			lines = append(lines, m.theme.Muted.Render(label+plain.Line(strings.Join(texts, " ¶ "), width-len(label)-1)))
+		}
+	}
+	return lines
+}
+
 func (m *model) placeholder() string {
 	switch {
 	case m.job != nil:
-		return "Type to queue a message"
+		return "Type to steer: enter joins this task, tab queues a new one"
 	case m.state.Form() != nil && m.state.Form().Kind == form.Handover:
 		return "What you send guides the task"
 	case m.dialog != nil:

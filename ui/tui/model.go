@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/ui/tui/internal/composer"
 	"cinch/ui/tui/internal/dialog"
@@ -15,16 +16,19 @@ import (
 	"cinch/ui/tui/internal/transcript"
 )
 
-const tickInterval = 125 * time.Millisecond
+const tickInterval = 250 * time.Millisecond
 
 // model routes messages to the parts of the screen.
 type model struct {
-	ctx     context.Context
-	options Options
-	theme   *theme.Theme
-	state   *task.State
-	library Library
-	skills  []string
+	ctx      context.Context
+	options  Options
+	theme    *theme.Theme
+	state    *task.State
+	library  Library
+	standing engine.Standing
+	// events is the session so far. skills and files are for completion.
+	events        []event.Event
+	skills, files []string
 
 	transcript *transcript.Transcript
 	composer   *composer.Composer
@@ -33,7 +37,10 @@ type model struct {
 	job    *job
 	// submitted is the dialog whose answer the job was given, in case it is refused.
 	submitted *dialog.Dialog
-	queue     []string
+	outbox    outbox
+	// overlay is nil unless one has the keys, and errand unless one runs.
+	overlay overlay
+	errand  *errand
 
 	width, height int
 	// composing gives the keys to the composer although a dialog is open.
@@ -43,39 +50,27 @@ type model struct {
 	tab int
 	// quitArmed is set when the last key was Ctrl+C.
 	quitArmed bool
+	// flash stands in the status line until the next key.
+	flash string
+	// ticking is set while a tick is on its way.
+	ticking bool
 }
 
-type (
-	tickMsg   struct{ job *job }
-	skillsMsg struct {
-		names []string
-		err   error
-	}
-)
+type tickMsg struct{}
 
 func newModel(ctx context.Context, o Options) *model {
-	m := &model{ctx: ctx, options: o, theme: theme.New(true), state: &task.State{Window: o.Window, MaxSteps: o.MaxSteps}}
-	m.transcript = transcript.New(m.theme, m.state)
+	m := &model{ctx: ctx, options: o, theme: theme.New(true)}
 	m.composer = composer.New(m.theme, m.complete)
-	if len(o.History) == 0 {
-		m.transcript.Welcome(o.Workspace)
-	}
-	for _, e := range o.History {
-		m.apply(e)
-		if user, ok := e.Body.(event.User); ok {
-			m.composer.Remember(user.Text)
-		}
-	}
-	for _, notice := range o.Notices {
-		m.transcript.Warn(notice)
+	for _, request := range o.Earlier {
+		m.composer.Remember(request)
 	}
 	m.composer.Set(o.Draft)
-	m.offer()
+	m.show(Opened{o.Agent, o.Session, slices.Clip(o.History), o.Notices})
 	return m
 }
 
 func (m *model) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, m.watchLibrary, m.listSkills)
+	return tea.Batch(tea.RequestBackgroundColor, m.watchLibrary, m.listSkills())
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return m, m.route(msg) }
@@ -93,40 +88,55 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.KeyPressMsg:
 		return m.key(msg)
 	case tea.PasteMsg:
+		if m.overlay != nil {
+			return m.overlay.update(msg)
+		}
 		return m.input(msg)
+	case then:
+		return msg()
 	case dialog.Completion:
 		if m.dialog != nil {
 			m.dialog.Completed(msg)
 		}
 	case sigintMsg:
-		if m.job == nil {
+		if !m.busy() {
 			return tea.Quit
 		}
-		m.job.interrupt()
+		m.interrupt()
 	case progressMsg:
 		return m.progress(msg)
 	case tickMsg:
-		if msg.job == m.job {
+		if m.ticking = false; m.busy() {
 			return m.tick()
 		}
 	case Library:
+		changed := m.library.Revision != msg.Revision
 		m.library = msg
-		return m.watchLibrary
-	case skillsMsg:
-		if msg.err != nil {
-			m.transcript.Warn("list skills: " + msg.err.Error())
-		} else if !slices.Equal(m.skills, msg.names) {
-			m.skills = msg.names
-			m.composer.Suggest()
+		if b, browsing := m.overlay.(*browser); browsing && changed {
+			return tea.Batch(m.watchLibrary, b.reload())
 		}
+		return m.watchLibrary
 	}
 	return nil
 }
 
-// tick moves the clock of the current job, and lapses with it.
+// tick moves the clock while there is work. An idle screen has no timer.
 func (m *model) tick() tea.Cmd {
-	msg := tickMsg{m.job}
-	return tea.Tick(tickInterval, func(time.Time) tea.Msg { return msg })
+	if m.ticking {
+		return nil
+	}
+	m.ticking = true
+	return tea.Tick(tickInterval, func(time.Time) tea.Msg { return tickMsg{} })
+}
+
+// warn also uses the status line, where an overlay hides the transcript.
+func (m *model) warn(message string) {
+	if m.overlay != nil && m.overlay.placement() == whole {
+		m.flash = message
+		return
+	}
+	m.transcript.Warn(message)
+	m.transcript.Follow()
 }
 
 func (m *model) watchLibrary() tea.Msg {
@@ -138,9 +148,4 @@ func (m *model) watchLibrary() tea.Msg {
 	case <-m.ctx.Done():
 	}
 	return nil
-}
-
-func (m *model) listSkills() tea.Msg {
-	names, err := m.options.Agent.SkillNames(m.ctx)
-	return skillsMsg{names, err}
 }

@@ -3,9 +3,13 @@ package tui
 
 import (
 	"context"
+	"time"
 
 	"cinch/engine"
 	"cinch/engine/event"
+	"cinch/engine/setup"
+	"cinch/skills"
+	"cinch/skills/lint"
 )
 
 // Agent is the session that the screen drives.
@@ -27,6 +31,8 @@ type Library struct {
 	Indexed, ToIndex int
 	// Notice names a degradation, such as search by keywords only.
 	Notice string
+	// Revision differs after any change of a skill.
+	Revision string
 }
 
 // Options are what Run needs.
@@ -42,4 +48,78 @@ type Options struct {
 	Draft string
 	// Library gives the current state first, then each change.
 	Library <-chan Library
+
+	// Earlier holds the requests of other sessions, for the composer's history.
+	Earlier []string
+	// The rest may be nil, and what needs one is then not offered.
+	Sessions Sessions
+	Models   Models
+	Shelf    Shelf
+	// Files lists the workspace, for completion.
+	Files func() []string
+}
+
+// Guarded is an Agent that has modes, and shows what it keeps for the model. Standing is not called during a run.
+type Guarded interface {
+	Mode() engine.Mode
+	SetMode(engine.Mode)
+	Standing() engine.Standing
+}
+
+// Sessions are those of the workspace. Open and Fork are not called during a run, and close the session that they replace.
+type Sessions interface {
+	List(ctx context.Context) ([]Session, error)
+	// Open starts a new one if id is empty.
+	Open(ctx context.Context, id string) (Opened, error)
+	// Fork opens a copy of the present session's events before seq.
+	Fork(ctx context.Context, seq int) (Opened, error)
+}
+
+// Session is a row of the list.
+type Session struct {
+	ID, Title string
+	Updated   time.Time
+}
+
+// Opened replaces the fields of Options that have the same names.
+type Opened struct {
+	Agent   Agent
+	Session string
+	History []event.Event
+	Notices []string
+}
+
+// Models are the chat models of the server.
+type Models interface {
+	// List also tells whether the server can download others.
+	List(ctx context.Context) (models []setup.Installed, pulls bool, err error)
+	// Use is not called during a run. It asks the guide before any download.
+	Use(ctx context.Context, name string, guide setup.Guide) (Using, error)
+}
+
+// Using is the model that a session now has.
+type Using struct {
+	Model   string
+	Window  int
+	Notices []string
+}
+
+// Shelf is the skill library, as the browser needs it.
+type Shelf interface {
+	// List has each skill as it is on disk now.
+	List(ctx context.Context) ([]skills.Skill, error)
+	// Search names the enabled skills that the agent's search finds.
+	Search(ctx context.Context, query string) ([]string, error)
+	Preview(ctx context.Context, skill skills.Skill) (Preview, error)
+	Do(ctx context.Context, action skills.Action, name string) error
+}
+
+// Preview is what there is to see of a skill.
+type Preview struct {
+	Origin, Body string
+	// File is empty for a skill that cannot be edited where it is.
+	File     string
+	Findings []lint.Finding
+	// Tokens is what it costs when loaded, and MenuTokens what its line on the menu does.
+	Tokens, MenuTokens int
 }

@@ -15,6 +15,9 @@ import (
 	"cinch/ui/internal/plain"
 )
 
+// framesPerSecond is also how often an idle screen wakes. The model needs the cores.
+const framesPerSecond = 30
+
 // Run shows the session until the user quits or ctx ends. It returns once a running
 // Agent.Run has been cancelled and has returned, and leaves the last answer and the
 // resume command on the terminal. SIGINT interrupts a run, and otherwise quits.
@@ -22,13 +25,14 @@ func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	m := newModel(ctx, o)
-	program := tea.NewProgram(m, tea.WithoutSignalHandler())
+	program := tea.NewProgram(m, tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
 
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(signals)
 	go forward(ctx, signals, program)
 
+	defer mendAfterCrash(os.Stdout)()
 	_, err := program.Run()
 	cancel()
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 // fakeAgent records its inputs, and answers each with run or with a plain end.
 type fakeAgent struct {
 	inputs []engine.Input
+	mode   engine.Mode
 	run    func(context.Context, engine.Input, event.Observer) error
 }
 
@@ -35,6 +36,12 @@ func (a *fakeAgent) Run(ctx context.Context, in engine.Input, o event.Observer) 
 func (*fakeAgent) SkillNames(context.Context) ([]string, error) {
 	return []string{"batch-qc", "help", "job-runner"}, nil
 }
+
+func (a *fakeAgent) Mode() engine.Mode { return a.mode }
+
+func (a *fakeAgent) SetMode(mode engine.Mode) { a.mode = mode }
+
+func (*fakeAgent) Standing() engine.Standing { return engine.Standing{} }
 
 func emit(o event.Observer, bodies ...event.Body) {
 	for _, body := range bodies {
@@ -62,6 +69,8 @@ type screen struct {
 	*model
 	t     testing.TB
 	agent *fakeAgent
+	// output is what was meant for the terminal itself.
+	output []tea.Msg
 }
 
 func open(t testing.TB, history ...event.Body) *screen {
@@ -71,11 +80,11 @@ func open(t testing.TB, history ...event.Body) *screen {
 func openWithDraft(t testing.TB, draft string, history ...event.Body) *screen {
 	agent := &fakeAgent{}
 	o := Options{Agent: agent, Session: "s1", Model: "tiny", Window: 8000, MaxSteps: 15, Draft: draft}
-	for _, body := range history {
-		o.History = append(o.History, event.Event{Body: body})
+	for i, body := range history {
+		o.History = append(o.History, event.Event{Seq: i + 1, Body: body})
 	}
-	s := &screen{newModel(t.Context(), o), t, agent}
-	s.route(s.listSkills())
+	s := &screen{model: newModel(t.Context(), o), t: t, agent: agent}
+	s.route(s.listSkills()())
 	return s.resize(80, 24)
 }
 
@@ -86,21 +95,46 @@ func (s *screen) resize(width, height int) *screen {
 }
 
 // press takes names of keys, and types whatever is not one.
-func (s *screen) press(keys ...string) *screen {
+func (s *screen) press(keys ...string) *screen { return s.strike(func(tea.Cmd) {}, keys) }
+
+// do is press, and also carries out what each key sets off.
+func (s *screen) do(keys ...string) *screen {
+	s.ticking = true
+	return s.strike(s.carryOut, keys)
+}
+
+func (s *screen) carryOut(cmd tea.Cmd) {
+	if cmd == nil {
+		return
+	}
+	switch msg := cmd().(type) {
+	case tea.BatchMsg:
+		for _, part := range msg {
+			s.carryOut(part)
+		}
+	case then, progressMsg:
+		s.carryOut(s.route(msg))
+	default:
+		s.output = append(s.output, msg)
+	}
+}
+
+func (s *screen) strike(after func(tea.Cmd), keys []string) *screen {
 	named := map[string]tea.KeyPressMsg{
 		"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab},
 		"up": {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "pgup": {Code: tea.KeyPgUp}, "pgdown": {Code: tea.KeyPgDown},
+		"left": {Code: tea.KeyLeft}, "f1": {Code: tea.KeyF1},
 		"backspace": {Code: tea.KeyBackspace}, "shift+tab": {Code: tea.KeyTab, Mod: tea.ModShift},
 		"shift+enter": {Code: tea.KeyEnter, Mod: tea.ModShift}, "alt+enter": {Code: tea.KeyEnter, Mod: tea.ModAlt},
 	}
 	for _, name := range keys {
 		if key, ok := named[name]; ok {
-			s.route(key)
+			after(s.route(key))
 		} else if letter, ok := strings.CutPrefix(name, "ctrl+"); ok {
-			s.route(tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
+			after(s.route(tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl}))
 		} else {
 			for _, r := range name {
-				s.route(tea.KeyPressMsg{Code: r, Text: string(r)})
+				after(s.route(tea.KeyPressMsg{Code: r, Text: string(r)}))
 			}
 		}
 		s.View()

@@ -16,24 +16,28 @@ import (
 // start runs the agent on an input.
 func (m *model) start(input engine.Input) tea.Cmd {
 	m.submitted, m.dialog = m.dialog, nil
-	m.job = startJob(m.ctx, m.options.Agent, input)
+	m.job = startJob(m.ctx, m.options.Agent, input, &m.outbox)
 	m.transcript.Follow()
 	return tea.Batch(m.job.next, m.tick())
 }
 
-func (m *model) apply(e event.Event) {
+func (m *model) fold(e event.Event) {
 	m.state.Apply(e)
 	m.transcript.Apply(e)
 }
 
 func (m *model) catchUp() {
 	for _, r := range m.job.take() {
-		if r.event.Body != nil {
-			m.apply(r.event)
-			continue
+		switch {
+		case r.event.Body != nil:
+			m.events = append(m.events, r.event)
+			m.fold(r.event)
+		case r.standing != nil:
+			m.standing = *r.standing
+		default:
+			m.job.phase.note(r.live, time.Now())
+			m.transcript.Live(r.live)
 		}
-		m.job.phase.note(r.live, time.Now())
-		m.transcript.Live(r.live)
 	}
 }
 
@@ -49,35 +53,55 @@ func (m *model) progress(msg progressMsg) tea.Cmd {
 	case errors.As(job.err, &refusal):
 		m.transcript.Warn(refusal.Reason)
 		m.dialog = m.submitted
-		m.giveBack(job.input.Text)
+		m.giveBack(typedAs(job.input))
 	case errors.Is(job.err, context.Canceled):
-		m.giveBack(job.input.Text)
+		m.giveBack(typedAs(job.input))
 		m.offer()
 	case job.err != nil:
 		m.transcript.Fail("Error: " + job.err.Error())
-		m.giveBack(job.input.Text)
+		m.giveBack(typedAs(job.input))
 		m.offer()
 	case job.stopping:
 		m.giveBack("")
 		m.offer()
-	case len(m.queue) > 0 && m.state.Form() == nil:
-		// Text declines a waiting form, so the queue waits until the form is answered.
-		request := m.queue[0]
-		m.queue = m.queue[1:]
-		return m.start(engine.Input{Text: request})
 	default:
-		m.offer()
+		if next := m.sendQueued(); next != nil {
+			return next
+		}
+		if m.offer(); m.dialog != nil {
+			return tea.Raw(bell)
+		}
 	}
 	return nil
 }
 
+const bell = "\a"
+
+// sendQueued sends the oldest letter. Text declines a waiting form, so it waits until the form is answered.
+func (m *model) sendQueued() tea.Cmd {
+	if m.busy() || m.state.Form() != nil {
+		return nil
+	}
+	if request := m.outbox.take(func(place int, _ letter) bool { return place == 0 }); request != "" {
+		return m.start(InputOf(request))
+	}
+	return nil
+}
+
+func (m *model) interrupt() {
+	if m.errand != nil {
+		m.errand.cancel()
+	} else {
+		m.job.interrupt()
+	}
+}
+
 // giveBack returns unsent text, and all that was queued behind it, to the composer.
 func (m *model) giveBack(unsent string) {
-	if all := strings.TrimSpace(unsent + "\n" + strings.Join(m.queue, "\n")); all != "" {
+	if all := strings.TrimSpace(unsent + "\n" + m.outbox.take(func(int, letter) bool { return true })); all != "" {
 		m.composer.GiveBack(all)
 		m.composing = true
 	}
-	m.queue = nil
 }
 
 // offer opens the dialog that the session waits on, if any. A draft keeps the keys.
@@ -92,6 +116,10 @@ func (m *model) offer() {
 
 // stop interrupts the job, if there is one, and waits for it.
 func (m *model) stop() error {
+	if m.errand != nil {
+		m.errand.cancel()
+		<-m.errand.done
+	}
 	if m.job == nil {
 		return nil
 	}

@@ -36,7 +36,7 @@ func TestPanels(t *testing.T) {
 	s.resize(80, 24).shows("step 2/15", "ctx 25%", "◆ batch-qc")
 	s.press("ctrl+t").shows("[Steps]", "choose skill").press("ctrl+t").shows("[State]", "id is the key")
 	s.press("ctrl+t").shows("[Skills]", "runner-up").press("ctrl+t").shows("All clean.")
-	s.apply(event.Event{Body: event.Unload{Skill: "batch-qc"}})
+	s.fold(event.Event{Body: event.Unload{Skill: "batch-qc"}})
 	s.hides("◆ batch-qc")
 }
 
@@ -55,7 +55,7 @@ func TestAnswerIsShownOnceAndOutputFolds(t *testing.T) {
 
 func TestCommandOutputStreams(t *testing.T) {
 	s := open(t, event.User{Text: "go"}, call("c", "shell", "make"))
-	s.apply(event.Event{Time: time.Now(), Body: event.Start{Call: "c"}})
+	s.fold(event.Event{Time: time.Now(), Body: event.Start{Call: "c"}})
 	s.transcript.Live(event.Live{Phase: event.Running, Text: "compil"})
 	s.shows("│ compil").transcript.Live(event.Live{Phase: event.Running, Text: "ing\n"})
 	s.shows("│ compiling")

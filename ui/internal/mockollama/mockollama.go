@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Model is the chat model that cinch picks by itself. Toolless is the same with no tool calls.
@@ -23,6 +24,7 @@ const (
 //	say TEXT        an answer, in which \n is a line end
 //	call TOOL JSON  a tool call
 //	hang TEXT       the start of an answer that never goes on
+//	pace TEXT       an answer at 50 words a second
 //	drop TEXT       the start of an answer, and then the end of the stream
 type Server struct {
 	*httptest.Server
@@ -82,8 +84,12 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	case "call":
 		name, args, _ := strings.Cut(rest, " ")
 		fmt.Fprintf(w, `{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`+"\n", name, args)
-	case "say", "hang", "drop":
+	case "say", "pace", "hang", "drop":
+		began, words := time.Now(), 0
 		for word := range strings.SplitAfterSeq(strings.ReplaceAll(rest, `\n`, "\n"), " ") {
+			if words++; verb == "pace" && r.Context().Err() == nil {
+				time.Sleep(time.Until(began.Add(time.Duration(words) * time.Second / 50)))
+			}
 			content, _ := json.Marshal(word)
 			fmt.Fprintf(w, `{"message":{"content":%s}}`+"\n", content)
 			_ = http.NewResponseController(w).Flush()
@@ -95,7 +101,7 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	switch verb {
 	case "hang":
 		<-r.Context().Done()
-	case "say", "call":
+	case "say", "pace", "call":
 		fmt.Fprintf(w, `{"done":true,"done_reason":"stop","prompt_eval_count":%d,"eval_count":10}`+"\n", len(body)/4)
 	}
 }

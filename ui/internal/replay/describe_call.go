@@ -13,12 +13,14 @@ func (c *Call) section() Section {
 	start, result := cmp.Or(c.Start, &event.Start{}), cmp.Or(c.Result, &event.Result{})
 	mark, tone := c.standing()
 	note := facts(c.ID, "by the "+string(c.Origin), when(c.Before != "", "before "+c.Before), when(c.Undoes != "", "undoes "+c.Undoes), took(result.Millis))
-	return section(Heading{mark, tone, "Call", c.Tool, note}, slices.Concat(
+	told := section(Heading{mark, tone, "Call", c.Tool, note}, slices.Concat(
 		[]Part{{Label: "arguments", Text: spell(c.Args), Syntax: Code}, {Label: "ran with", Text: spell(start.Args), Syntax: Code}},
 		c.verdicts(), c.forms(),
 		[]Part{{Label: "approved", Text: strings.Replace(start.Approved, "yes_flag", "by --yes", 1), Tone: Good}},
 		c.outcome(),
 	)...)
+	told.Call = c.ID
+	return told
 }
 
 // verdicts tells each once, although a call is judged again after each answer. Those that allow share a line.

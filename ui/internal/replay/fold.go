@@ -72,8 +72,16 @@ func (f *fold) opens(body event.Body, later []event.Event) Kind {
 		if idle {
 			return kindCommand
 		}
+	case event.Call:
+		if e.TypedByUser() {
+			return kindCommand
+		}
+	case event.Compaction:
+		if idle {
+			return kindCommand
+		}
 	case event.End:
-		if (e.Reason == event.Failed || e.Reason == event.Interrupted) && f.modelWasDue() {
+		if !e.Aside && (e.Reason == event.Failed || e.Reason == event.Interrupted) && f.modelWasDue() {
 			return kindNoReply
 		}
 	}

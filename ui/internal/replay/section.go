@@ -39,6 +39,8 @@ type Heading struct {
 type Section struct {
 	Heading
 	Parts []Part
+	// Call is the id of the call that it tells of, if any.
+	Call string
 }
 
 // Part is a piece of a section. Label is cinch's own word, and Text is untrusted.
@@ -52,7 +54,7 @@ type Part struct {
 
 // section leaves out the parts that have no text.
 func section(heading Heading, parts ...Part) Section {
-	return Section{heading, slices.DeleteFunc(parts, func(p Part) bool { return p.Text == "" })}
+	return Section{Heading: heading, Parts: slices.DeleteFunc(parts, func(p Part) bool { return p.Text == "" })}
 }
 
 // facts joins those that are not empty.

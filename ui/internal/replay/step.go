@@ -83,6 +83,9 @@ func (s *Step) headline() Heading {
 	case kindNoReply:
 		return Heading{Mark: "✗", Tone: Bad, Title: "No reply"}
 	case kindCommand:
+		if len(s.Calls) > 0 {
+			return Heading{Mark: "›", Tone: Accent, Title: "User", Subject: "!" + s.Calls[0].Subject()}
+		}
 		return Heading{Mark: "›", Tone: Accent, Title: "User", Subject: "/" + s.Events[0].Body.Type()}
 	case kindUser:
 		return Heading{Mark: "›", Tone: Accent, Title: "User", Subject: cmp.Or(s.User, &event.User{}).Text}

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"cinch/ui/internal/plain"
+	"cinch/ui/tui/internal/pen"
 	"cinch/ui/tui/internal/text"
 	"cinch/ui/tui/internal/theme"
 )
@@ -59,7 +60,7 @@ func (m *model) header() string {
 	place := fmt.Sprintf(" %*d of %d", len(fmt.Sprint(len(m.steps))), m.at+1, len(m.steps))
 	right := m.theme.Meter(m.theme.Accent, m.at+1, len(m.steps), m.width/5) + m.theme.Strong.Render(place)
 	h := m.steps[m.at].Headline()
-	left := " " + pen{Theme: m.theme}.ink(h.Tone).Render(h.Mark) + " " + m.theme.Strong.Render(h.Title) + " " + h.Subject
+	left := " " + pen.Pen{Theme: m.theme}.Ink(h.Tone).Render(h.Mark) + " " + m.theme.Strong.Render(h.Title) + " " + h.Subject
 	return text.Spread(left, " "+right, m.width-1)
 }
 
@@ -106,7 +107,7 @@ func (m *model) timeline(width, rows int) []string {
 		case step.Number > m.at+1:
 			ink = t.Muted
 		}
-		lines = append(lines, cursor+t.Muted.Render(fmt.Sprintf(" %*d ", digits, step.Number))+pen{Theme: t}.ink(h.Tone).Render(h.Mark)+" "+ink.Render(cmp.Or(h.Subject, h.Title)))
+		lines = append(lines, cursor+t.Muted.Render(fmt.Sprintf(" %*d ", digits, step.Number))+pen.Pen{Theme: t}.Ink(h.Tone).Render(h.Mark)+" "+ink.Render(cmp.Or(h.Subject, h.Title)))
 	}
 	return t.Box(t.Line, t.Strong.Render("Timeline"), t.Muted.Render(m.steps[m.at].Time.Local().Format("2 Jan 15:04:05")), text.Rows(lines, rows), width)
 }

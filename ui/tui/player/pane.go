@@ -2,6 +2,7 @@ package player
 
 import (
 	"cinch/ui/tui/internal/panel"
+	"cinch/ui/tui/internal/pen"
 	"cinch/ui/tui/internal/text"
 )
 
@@ -56,7 +57,7 @@ func (m *model) refresh() {
 
 // draw gives the pane's lines, and the one to show first.
 func (m *model) draw(width, rows int) (lines []string, start int) {
-	step, pen := m.steps[m.at], pen{m.theme, width, m.pane.unfolded}
+	step, pen := m.steps[m.at], pen.Pen{Theme: m.theme, Width: width, Unfolded: m.pane.unfolded}
 	switch {
 	case m.pane.help:
 		for _, row := range keyHelp() {
@@ -70,12 +71,10 @@ func (m *model) draw(width, rows int) (lines []string, start int) {
 		// The pane scrolls, so the panel need leave nothing out.
 		const room = 1000
 		return m.board().StateLines(width, room), 0
-	case m.pane.tab == requestTab && step.Request == nil:
-		return text.Paint(m.theme.Muted, text.Wrap("Nothing was sent to the model in this step.", width)), 0
 	case m.pane.tab == requestTab:
-		return pen.request(step.Request)
+		return pen.Request(step.Request)
 	}
-	return pen.step(step), 0
+	return pen.Step(step), 0
 }
 
 func (m *model) board() panel.Board { return panel.Board{Theme: m.theme, State: m.scene.state} }

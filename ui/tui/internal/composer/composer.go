@@ -54,6 +54,9 @@ func (c *Composer) Empty() bool { return c.area.Value() == "" }
 // Remember adds a request to the history.
 func (c *Composer) Remember(request string) { c.history.add(request) }
 
+// History lists the earlier requests, the oldest first.
+func (c *Composer) History() []string { return c.history.entries }
+
 // Set replaces the draft.
 func (c *Composer) Set(draft string) {
 	c.area.Reset()
@@ -128,7 +131,7 @@ func (c *Composer) menuKey(name string) (handled bool) {
 	case name == "esc":
 		c.menu.close()
 	case name == "tab", name == "enter" && chosen != c.area.Value():
-		c.Set(chosen + " ")
+		c.area.SetValue(chosen + " ")
 		c.Suggest()
 	default:
 		return false
@@ -165,5 +168,9 @@ func (c *Composer) View(width int, focused bool, placeholder string) ([]string, 
 	cursor := c.area.Cursor()
 	cursor.X += theme.BoxFrame/2 + promptWidth
 	cursor.Y += len(lines) + 1
-	return append(lines, c.theme.Box(c.theme.Accent, "", "", text.Hang(c.theme.Accent.Bold(true).Render("› "), "  ", rows), width)...), cursor
+	edge, title := c.theme.Accent, ""
+	if strings.HasPrefix(c.area.Value(), "!") {
+		edge, title = c.theme.Warn, c.theme.Warn.Render("Shell command")
+	}
+	return append(lines, c.theme.Box(edge, title, "", text.Hang(c.theme.Accent.Bold(true).Render("› "), "  ", rows), width)...), cursor
 }

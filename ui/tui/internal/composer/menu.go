@@ -10,8 +10,15 @@ import (
 
 const menuRows = 6
 
-// Suggestion is a whole draft, with a word on what it does.
-type Suggestion struct{ Text, About string }
+// Suggestion is a whole draft, with a word on what it does. Label, if set, is shown in place of it.
+type Suggestion struct{ Text, Label, About string }
+
+func (s Suggestion) label(width int) string {
+	if s.Label != "" {
+		return plain.Line(s.Label, width-8)
+	}
+	return plain.Line(s.Text, width/2)
+}
 
 type menu struct {
 	complete func(draft string) []Suggestion
@@ -33,7 +40,7 @@ func (m *menu) view(t *theme.Theme, width int) []string {
 	shown := m.items[first:min(first+menuRows, len(m.items))]
 	column := 0
 	for _, item := range shown {
-		column = max(column, text.Width(plain.Line(item.Text, width/2))+2)
+		column = max(column, text.Width(item.label(width))+2)
 	}
 	var rows []string
 	for i, item := range shown {
@@ -41,7 +48,7 @@ func (m *menu) view(t *theme.Theme, width int) []string {
 		if first+i == m.cursor {
 			mark, ink = "› ", t.Accent.Bold(true)
 		}
-		rows = append(rows, ink.Render(mark+text.Fit(plain.Line(item.Text, width/2), column))+t.Muted.Render(plain.Line(item.About, width)))
+		rows = append(rows, ink.Render(mark+text.Fit(item.label(width), column))+t.Muted.Render(plain.Line(item.About, width)))
 	}
 	return t.Box(t.Line, "", t.Muted.Render(fmt.Sprintf("%d of %d", m.cursor+1, len(m.items))), rows, width)
 }

@@ -19,9 +19,9 @@ type Outcome struct{ Input *engine.Input }
 type page struct {
 	widget
 	label string
-	// place tells which field of how many this is, and recap what was answered before it.
-	place string
-	recap []string
+	// place tells which field of how many this is, recap what was answered before it, and ahead what is asked after it.
+	place        string
+	recap, ahead []string
 	// followUp marks a page that Esc leaves for the one before it.
 	followUp bool
 	// path is the text of a path field, and nil for other fields.
@@ -56,7 +56,7 @@ func New(t *theme.Theme, f form.Form) *Dialog {
 	case form.Handover:
 		d.title, d.pages, d.escape, d.detail.syntax = "Hand-over", []*page{handover(t, f)}, "stop", prose
 	default:
-		d.title, d.pages = "Question", []*page{question{t, f, form.Values{}}.page(0)}
+		d.title, d.pages = "Question", []*page{question{theme: t, form: f, values: form.Values{}}.page(0)}
 	}
 	return d
 }
@@ -132,6 +132,9 @@ func (d *Dialog) View(width, height int, focused bool) []string {
 	var recap []string
 	for _, line := range p.recap[len(p.recap)-min(len(p.recap), max(room-len(body), 0)):] {
 		recap = append(recap, t.Good.Render("✓ ")+t.Muted.Render(plain.Line(line, inner-2)))
+	}
+	for _, label := range p.ahead[:min(len(p.ahead), max(room-len(body)-len(recap), 0))] {
+		field = append(field, t.Muted.Render("○ "+plain.Line(label, inner-2)))
 	}
 	at := min(d.detail.intro, len(body))
 	edge, note := t.Warn, p.place

@@ -21,6 +21,8 @@ type question struct {
 	theme  *theme.Theme
 	form   form.Form
 	values form.Values
+	// reviewed is set for a field that was opened from the review, and so returns there.
+	reviewed bool
 }
 
 func (q question) page(index int) *page {
@@ -42,15 +44,41 @@ func (q question) page(index int) *page {
 }
 
 func (q question) frame(index int, w widget, submit func() (*page, *Outcome, error)) *page {
-	label := func(f form.Field) string { return cmp.Or(f.Label, f.Name) }
 	p := &page{widget: w, label: label(q.form.Fields[index]), submit: submit}
 	if len(q.form.Fields) > 1 {
 		p.place = fmt.Sprintf("%d of %d", index+1, len(q.form.Fields))
 	}
 	for _, earlier := range q.form.Fields[:index] {
-		p.recap = append(p.recap, label(earlier)+" → "+task.Value(q.values[earlier.Name]))
+		p.recap = append(p.recap, q.answerTo(earlier))
+	}
+	for _, later := range q.form.Fields[index+1:] {
+		p.ahead = append(p.ahead, label(later))
 	}
 	return p
+}
+
+func label(f form.Field) string { return cmp.Or(f.Label, f.Name) }
+
+func (q question) answerTo(f form.Field) string {
+	return label(f) + " → " + task.Value(q.values[f.Name])
+}
+
+// review lists the answers before they are sent. Choosing one opens its field again.
+func (q question) review() *page {
+	labels := []string{"Send these answers"}
+	for _, field := range q.form.Fields {
+		labels = append(labels, q.answerTo(field))
+	}
+	choice := 0
+	q.reviewed = true
+	return &page{widget: pick(q.theme, labels, &choice), label: "Send, or choose an answer to change", place: "review", submit: func() (*page, *Outcome, error) {
+		if choice == 0 {
+			return nil, answered(q.form, q.values), nil
+		}
+		again := q.page(choice - 1)
+		again.followUp = true
+		return again, nil, nil
+	}}
 }
 
 // accept checks the answer to a field, and moves on.
@@ -67,8 +95,11 @@ func (q question) accept(index int, raw any) (*page, *Outcome, error) {
 	} else if value == nil {
 		delete(q.values, field.Name)
 	}
-	if index+1 < len(q.form.Fields) {
+	switch {
+	case index+1 < len(q.form.Fields) && !q.reviewed:
 		return q.page(index + 1), nil, nil
+	case len(q.form.Fields) > 1:
+		return q.review(), nil, nil
 	}
 	return nil, answered(q.form, q.values), nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/task"
@@ -21,13 +22,17 @@ type Library struct {
 	Total            int
 	Indexed, ToIndex int
 	Notice           string
+	Revision         string
 }
 
 // Board is what the panels draw from.
 type Board struct {
 	*theme.Theme
-	State   *task.State
-	Library Library
+	State    *task.State
+	Library  Library
+	Standing engine.Standing
+	// Selected is the step that Enter would open, if the panel has the keys.
+	Selected *task.Step
 	// Now is zero unless a run is going on.
 	Now time.Time
 }
@@ -46,12 +51,13 @@ func (b Board) panels() [Count]panel { return [Count]panel{steps{b}, state{b}, s
 // Column stacks the panels. State takes what it needs, and the others share the rest.
 func (b Board) Column(width, height int) []string {
 	panels, room := b.panels(), height-2*Count
-	most := room * 2 / 5
+	most := room / 2
 	if len(b.State.Flow) > 0 {
 		most = room * 2 / 3
 	}
 	middle := len(panels[1].lines(width-theme.BoxFrame, most))
-	top := (room - middle) * 9 / 20
+	// Steps takes room from Skills as it grows.
+	top := min(max((room-middle)*9/20, len(steps{b}.entries())), (room-middle)*2/3)
 	var column []string
 	for i, rows := range []int{top, middle, room - middle - top} {
 		column = append(column, b.box(panels[i], b.Strong.Render(panels[i].title()), width, rows)...)

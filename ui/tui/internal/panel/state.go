@@ -7,6 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/text"
 )
 
@@ -18,7 +19,7 @@ const (
 	keptLines = 4
 )
 
-// state shows the goal, the budgets, the loaded skills, the model's notes and the flow.
+// state shows the goal, the budgets, the loaded skills, the ledger and the flow.
 type state struct{ Board }
 
 func (state) title() string { return "State" }
@@ -71,9 +72,46 @@ func (p state) facts(width int) []string {
 		p.labelled("Goal", goal...),
 		p.labelled("Step", p.gauge(s.Step, s.MaxSteps, fmt.Sprintf("%d of %d", s.Step, s.MaxSteps), room)),
 		p.labelled("Context", p.gauge(s.Context, s.Window, tokens(s.Context)+" of "+tokens(s.Window), room)),
+		p.labelled("Tokens", p.shares(room)...),
 		p.labelled("Loaded", loaded...),
 		p.labelled("Notes", notes...),
+		p.ledger(room),
 	)
+}
+
+// shares says where the next request's tokens go.
+func (p state) shares(width int) (lines []string) {
+	shares := p.Standing.Tokens
+	for i, count := range []int{shares.Prompt, shares.Tools, shares.Skills, shares.Talk} {
+		part, last := p.Muted.Render([]string{"prompt ", "tools ", "skills ", "talk "}[i])+tokens(count), len(lines)-1
+		switch {
+		case count == 0:
+		case last >= 0 && text.Width(lines[last]+part)+2 <= width:
+			lines[last] += "  " + part
+		default:
+			lines = append(lines, part)
+		}
+	}
+	return lines
+}
+
+// ledger is what no compaction takes from the model. A flow's graph shows its steps better.
+func (p state) ledger(width int) []string {
+	ledger := p.Standing.Ledger
+	list := func(mark string, items []string) (lines []string) {
+		for _, item := range items {
+			lines = append(lines, mark+plain.Line(item, width-text.Width(mark)))
+		}
+		return lines
+	}
+	var parts, changed []string
+	if len(p.State.Flow) == 0 && len(ledger.Done)+len(ledger.Pending) > 1 {
+		parts = append(list(p.Good.Render("✓ "), ledger.Done), list(p.Muted.Render("○ "), ledger.Pending)...)
+	}
+	if len(ledger.Changed) > 0 {
+		changed = wrapInto(strings.Join(ledger.Changed, ", "), width, goalLines)
+	}
+	return slices.Concat(p.labelled("Parts", parts...), p.labelled("Changed", changed...), p.labelled("Keep", list("• ", ledger.Constraints)...), p.labelled("Answers", list("• ", ledger.Answers)...))
 }
 
 func (p state) labelled(label string, lines ...string) []string {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"cinch/engine/event"
 	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/task"
@@ -35,31 +37,68 @@ func (p steps) brief(width int) string {
 			return p.row(step, width)
 		}
 	}
-	rows := p.rows(width)
-	return rows[len(rows)-1]
+	entries := p.entries()
+	return entries[max(len(entries)-len(p.State.Planned)-1, 0)].draw(width)
 }
 
-func (p steps) lines(width, height int) []string {
-	rows := p.rows(width)
-	if len(rows) <= height {
-		return rows
-	}
-	hidden := len(rows) - height + 1
-	return append([]string{p.Muted.Render(fmt.Sprintf("… %d earlier", hidden))}, rows[hidden:]...)
+// entry is a row that is drawn only if it shows. step is nil unless it is a call's.
+type entry struct {
+	step *task.Step
+	draw func(width int) string
 }
 
-func (p steps) rows(width int) []string {
-	var rows []string
-	for _, step := range p.State.Steps {
-		rows = append(rows, p.row(step, width))
+// lines show the end of the list, or else the selected step.
+func (p steps) lines(width, height int) (rows []string) {
+	entries := p.entries()
+	from, to := 0, len(entries)
+	if to > height {
+		// What is planned gives way to what is happening.
+		to = max(to-max(len(p.State.Planned)-height/3, 0), height)
+		if at := slices.IndexFunc(entries, func(e entry) bool { return e.step == p.Selected }); p.Selected != nil && at >= 0 {
+			to = min(to, max(at+height-1, height))
+		}
+		if from = to - height; from > 0 && height > 1 {
+			from++
+			rows = []string{p.Muted.Render(fmt.Sprintf("… %d earlier", from))}
+		}
 	}
-	if choice := p.State.Choice; choice != nil {
-		rows = slices.Insert(rows, p.State.ChoiceAt, p.choice(*choice, width))
-	}
-	if len(rows) == 0 {
-		return []string{p.Muted.Render("No calls yet")}
+	for _, e := range entries[from:to] {
+		switch {
+		case p.Selected == nil:
+			rows = append(rows, e.draw(width))
+		case e.step == p.Selected:
+			rows = append(rows, p.Accent.Bold(true).Render("▸ ")+e.draw(width-2))
+		default:
+			rows = append(rows, "  "+e.draw(width-2))
+		}
 	}
 	return rows
+}
+
+func (p steps) entries() (entries []entry) {
+	s := p.State
+	note := func(ink lipgloss.Style, mark, about string) {
+		entries = append(entries, entry{draw: func(width int) string { return ink.Render(mark + plain.Line(about, width-2)) }})
+	}
+	repairs := s.Repairs
+	for i := range len(s.Steps) + 1 {
+		if s.Choice != nil && s.ChoiceAt == i {
+			entries = append(entries, entry{draw: func(width int) string { return p.choice(*s.Choice, width) }})
+		}
+		for ; len(repairs) > 0 && repairs[0].At <= i; repairs = repairs[1:] {
+			note(p.Warn, "↻ ", repairs[0].What)
+		}
+		if i < len(s.Steps) {
+			entries = append(entries, entry{s.Steps[i], func(width int) string { return p.row(s.Steps[i], width) }})
+		}
+	}
+	for _, step := range s.Planned {
+		note(p.Muted, "○ ", step.String())
+	}
+	if len(entries) == 0 {
+		note(p.Muted, "", "No calls yet")
+	}
+	return entries
 }
 
 func (p steps) choice(choice event.Choice, width int) string {
@@ -92,7 +131,11 @@ func (p steps) row(step *task.Step, width int) string {
 		// It never ran, and its rule needs the room.
 		status = ""
 	}
-	return text.Spread(step.Mark(p.Theme)+" "+p.Muted.Render(step.Maker())+plain.Line(step.Call.Tool, width)+" "+about, status, width)
+	mark := step.Mark(p.Theme) + " "
+	if step.Parallel {
+		mark += p.Muted.Render("║ ")
+	}
+	return text.Spread(mark+p.Muted.Render(step.Maker())+plain.Line(step.Call.Tool, width)+" "+about, status, width)
 }
 
 // remark is the one thing most worth knowing about a call that did not simply run.
@@ -110,6 +153,8 @@ func remark(step *task.Step) string {
 		return fmt.Sprintf("%d tries", len(step.Result.Retries)+1)
 	case len(step.Questions) > 0:
 		return task.RuleName(step.Questions[0])
+	case step.Rescued:
+		return "rescued"
 	}
 	return ""
 }

@@ -24,9 +24,12 @@ type State struct {
 	Choice         *event.Choice
 	// ChoiceAt counts the steps that came before Choice.
 	ChoiceAt int
-	Hits     []event.Candidate
-	Notes    []Note
-	Loaded   []string
+	// Repairs are what the harness did about replies, and Planned the steps that no call has been made for yet.
+	Repairs []Repair
+	Planned []event.PlanStep
+	Hits    []event.Candidate
+	Notes   []Note
+	Loaded  []string
 	// Context of Window tokens were used by the last reply, written at Rate tokens a second.
 	Context, Window int
 	Rate            float64
@@ -38,6 +41,8 @@ type State struct {
 	handover *form.Form
 	// aside is set after an Unload or an Undo, whose End says nothing of the task.
 	aside bool
+	// rescued is that of the last reply.
+	rescued bool
 }
 
 // Apply takes in the next event.
@@ -47,6 +52,7 @@ func (s *State) Apply(e event.Event) {
 	case event.User:
 		s.Goal, s.Step, s.MaxSteps, s.Ended = body.Text, 0, cmp.Or(body.MaxSteps, s.MaxSteps), ""
 		s.Steps, s.Flow, s.Choice, s.Hits, s.handover = nil, nil, nil, nil, nil
+		s.Repairs, s.Planned = nil, nil
 		s.Notes = slices.DeleteFunc(s.Notes, func(n Note) bool { return !n.Kept })
 	case event.Resume:
 		s.Step, s.MaxSteps, s.Ended = 0, body.MaxSteps, ""
@@ -56,8 +62,13 @@ func (s *State) Apply(e event.Event) {
 		s.Loaded = slices.DeleteFunc(s.Loaded, func(name string) bool { return name == body.Skill })
 	case event.Reply:
 		s.reply(body)
+	case event.Hint:
+		s.hint(body)
+	case event.Skip:
+		s.skip()
 	case event.Compaction:
 		s.Context = body.After
+		s.repaired("compacted the conversation")
 	case event.Flow:
 		s.Flow = body.Steps
 	case event.Call:
@@ -73,19 +84,30 @@ func (s *State) Apply(e event.Event) {
 	case event.Handover:
 		s.handover = &body.Form
 	case event.Answer:
-		s.Ended, s.handover = "", nil
-		if step := s.Held(); step != nil {
+		step := s.Held()
+		if step != nil {
 			step.Answer = &body.Answer
+		}
+		if step == nil || !step.Call.TypedByUser() {
+			s.Ended, s.handover = "", nil
 		}
 	case event.Start:
 		if step := s.Find(body.Call); step != nil {
+			for _, other := range s.Active() {
+				if other != step {
+					other.Parallel, step.Parallel = true, true
+				}
+			}
 			step.start(body, e.Time)
 		}
 	case event.Result:
 		s.result(body)
 	case event.End:
-		if !s.aside {
+		if !s.aside && !body.Aside {
 			s.Ended = body.Reason
+		}
+		if s.Ended == event.Done {
+			s.Planned = nil
 		}
 	}
 	switch e.Body.(type) {
@@ -102,11 +124,15 @@ func (s *State) call(call event.Call) {
 	if place < 0 {
 		place = len(s.Steps)
 	}
-	s.Steps = slices.Insert(s.Steps, place, &Step{Call: call, Subject: call.Subject(), Undoes: s.Find(call.Undoes)})
+	s.Steps = slices.Insert(s.Steps, place, &Step{Call: call, Subject: call.Subject(), Undoes: s.Find(call.Undoes), Rescued: s.rescued && call.Origin == event.ByModel})
+	s.takeUp(call)
 }
 
 func (s *State) reply(reply event.Reply) {
-	s.Step, s.Ended = max(s.Step, reply.Step), ""
+	s.Step, s.Ended, s.rescued = max(s.Step, reply.Step), "", reply.Rescued
+	if reply.Purpose == event.ForPlan {
+		s.Planned = reply.Steps
+	}
 	if reply.Text != "" && !reply.Partial && !reply.Botched && reply.Purpose == "" {
 		s.Answer = reply.Text
 	}
@@ -139,6 +165,9 @@ func (s *State) result(result event.Result) {
 
 // Find returns the current task's step for a call id, or nil.
 func (s *State) Find(call string) *Step {
+	if call == "" {
+		return nil
+	}
 	return s.last(func(step *Step) bool { return step.Call.ID == call })
 }
 

@@ -29,6 +29,8 @@ type Step struct {
 	// Undoes is the step that this one takes back. Undone is set once another has taken this one back.
 	Undoes *Step
 	Undone bool
+	// Parallel is set when it ran beside another, and Rescued when it was recovered from a reply's text.
+	Parallel, Rescued bool
 	// nodes names the flows' steps that the call is, as SOURCE#ID.
 	nodes []string
 }
@@ -71,13 +73,15 @@ func (s *Step) finish(result event.Result) {
 // Failed reports whether the call ended badly. A command that the sandbox refused has, although it ran.
 func (s *Step) Failed() bool { return s.Result != nil && (!s.Result.Success || s.Refused != nil) }
 
-// Maker is the label of a call that a flow made, and otherwise empty.
+// Maker is the label of a call that a flow or the user made, and otherwise empty.
 func (s *Step) Maker() string {
 	switch {
 	case s.Call.Undoes != "":
 		return "undo: "
 	case s.Call.Origin == event.ByFlow:
 		return "flow: "
+	case s.Call.TypedByUser():
+		return "you: "
 	}
 	return ""
 }

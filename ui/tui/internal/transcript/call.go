@@ -15,6 +15,7 @@ const (
 	liveOutputBytes   = 4 << 10
 	liveOutputLines   = 6
 	foldedOutputLines = 3
+	ownOutputLines    = 20
 	foldedDiffLines   = 12
 	bodyIndent        = 4
 )
@@ -49,11 +50,17 @@ func (c *callCell) render(l look) []string {
 	return append(lines, text.Hang(l.Line.Render("  ╰ "), "    ", c.outcome(l, width))...)
 }
 
+// isChore is true of the harness's own calls, among them the read that comes before a planned edit.
+func isChore(call event.Call) bool {
+	prepares := call.Planned != nil && call.Tool == "read_file" && call.Planned.Verb != event.ReadStep
+	return prepares || call.Origin != event.ByModel && !call.TypedByUser()
+}
+
 // routine reports whether the harness made the call, and it went well. A flow's question is not routine: its answers matter.
 func (c *callCell) routine() bool {
 	step := c.step
 	asked := step.Call.Origin == event.ByFlow && step.Form != nil
-	return step.Call.Origin != event.ByModel && step.Result != nil && !step.Failed() && !asked
+	return isChore(step.Call) && step.Result != nil && !step.Failed() && !asked
 }
 
 // grounding is the quiet form of a call that the harness made.
@@ -84,6 +91,8 @@ func (c *callCell) body(l look, width int) []string {
 		return l.fold(l.Diff(result.Diff, width), foldedDiffLines)
 	case l.unfolded && result.View != "":
 		return text.Paint(l.Muted, text.Verbatim(cmp.Or(result.Full, result.View), width))
+	case c.step.Call.TypedByUser() && result.Success:
+		return l.fold(text.Verbatim(result.View, width), ownOutputLines)
 	case c.step.Call.Tool == "shell" && result.Success && result.View != "":
 		return text.Paint(l.Muted, l.fold(text.Verbatim(result.View, width), foldedOutputLines))
 	}

@@ -43,6 +43,13 @@ func (c *replyCell) plan(l look) (lines []string) {
 	return text.Paint(l.Muted, lines)
 }
 
+func (c *replyCell) planText() (all string) {
+	for _, step := range c.Steps {
+		all += step.String() + "\n"
+	}
+	return all
+}
+
 func (c *replyCell) thinking(l look) []string {
 	if strings.TrimSpace(c.Thinking) == "" {
 		return nil

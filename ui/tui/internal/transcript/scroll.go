@@ -33,7 +33,12 @@ func (t *Transcript) View() []string {
 	for at := t.first(); at.entry < len(t.entries) && len(view) < t.height; at = (position{at.entry + 1, 0}) {
 		lines := t.lines(at.entry)
 		lines = lines[min(at.line, len(lines)):]
-		view = append(view, lines[:min(len(lines), t.height)]...)
+		for i, line := range lines[:min(len(lines), t.height)] {
+			if t.finding != nil {
+				line = t.finding.marked(line, t.finding.at == position{at.entry, at.line + i})
+			}
+			view = append(view, line)
+		}
 	}
 	return text.Rows(view, t.height)
 }

@@ -27,8 +27,10 @@ type entry struct {
 	cell cell
 	// tight entries follow each other with no gap.
 	tight bool
-	look  look
-	lines []string
+	// unfolded is set once a search has found something in what was folded.
+	unfolded bool
+	look     look
+	lines    []string
 }
 
 func (e *entry) changed() { e.look = look{} }
@@ -47,7 +49,8 @@ type Transcript struct {
 	// undo is the notice of an Undo, while that is the last event.
 	undo *entry
 	// top is the first line on screen. It is nil while the view follows the end.
-	top *position
+	top     *position
+	finding *finding
 }
 
 // New makes an empty transcript. Each event must reach state before it reaches Apply.
@@ -65,7 +68,12 @@ func (t *Transcript) Resize(width, height int) {
 }
 
 // ToggleFold shows or hides tool output and reasoning.
-func (t *Transcript) ToggleFold() { t.look.unfolded = !t.look.unfolded }
+func (t *Transcript) ToggleFold() {
+	t.look.unfolded = !t.look.unfolded
+	for _, e := range t.entries {
+		e.unfolded = false
+	}
+}
 
 // Apply takes in the next event.
 func (t *Transcript) Apply(e event.Event) {
@@ -80,10 +88,7 @@ func (t *Transcript) Apply(e event.Event) {
 	case event.Unload:
 		t.add(noticeCell{quiet, "Unloaded " + body.Skill}, true)
 	case event.Hint:
-		// The State panel shows the same progress.
-		if body.Cause != event.Progress && !body.Cause.Routine() {
-			t.add(hintCell(body), true)
-		}
+		t.addHint(body)
 	case event.Skip:
 		t.Warn("Skipped a step: " + body.Why)
 	case event.Compaction:
@@ -119,9 +124,20 @@ func (t *Transcript) Apply(e event.Event) {
 	}
 }
 
+func (t *Transcript) addHint(hint event.Hint) {
+	switch {
+	case hint.Cause == event.Steering:
+		t.add(userCell("↳ "+strings.TrimPrefix(hint.Text, event.SteeringLead)), false)
+	// The State panel shows the same progress.
+	case hint.Cause != event.Progress && !hint.Cause.Routine():
+		t.add(hintCell(hint), true)
+	}
+}
+
 // addCall puts a flow's call above the one that waits on it, which is the order that they run in.
 func (t *Transcript) addCall(call event.Call) {
-	e := &entry{cell: &callCell{step: t.state.Find(call.ID)}, tight: call.Origin != event.ByModel && call.Undoes == ""}
+	t.dropWelcome()
+	e := &entry{cell: &callCell{step: t.state.Find(call.ID)}, tight: isChore(call) && call.Undoes == ""}
 	place := len(t.entries)
 	if waiting := t.calls[call.Before]; waiting != nil {
 		place = slices.Index(t.entries, waiting)
@@ -199,8 +215,11 @@ func (t *Transcript) Fail(message string) { t.add(noticeCell{failure, message}, 
 // Welcome adds the opening screen, which the first request removes.
 func (t *Transcript) Welcome(workspace string) { t.add(welcomeCell(workspace), false) }
 
-// Help adds a table of names and their meanings.
-func (t *Transcript) Help(title string, rows [][2]string) { t.add(helpCell{title, rows}, false) }
+// Say adds a quiet notice, and shows it.
+func (t *Transcript) Say(message string) {
+	t.add(noticeCell{quiet, message}, true)
+	t.Follow()
+}
 
 func (t *Transcript) dropWelcome() {
 	if len(t.entries) == 0 {
@@ -219,8 +238,9 @@ func (t *Transcript) add(c cell, tight bool) *entry {
 
 func (t *Transcript) lines(index int) []string {
 	e := t.entries[index]
-	if e.look != t.look {
-		e.look, e.lines = t.look, e.cell.render(t.look)
+	look := t.look
+	if look.unfolded = look.unfolded || e.unfolded; e.look != look {
+		e.look, e.lines = look, e.cell.render(look)
 		if len(e.lines) > 0 && (index == 0 || !e.tight || !t.entries[index-1].tight) {
 			e.lines = append([]string{""}, e.lines...)
 		}
