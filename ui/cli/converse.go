@@ -112,7 +112,9 @@ func (t *talk) listen(ctx context.Context) (*engine.Input, error) {
 		return nil, err
 	case name == "/quit", name == "/exit":
 		return nil, io.EOF
-	case name == "/help":
+	case slices.Contains([]string{"/copy", "/find", "/steps", "/skills", "/sessions", "/fork", "/model", "/models"}, name):
+		t.app.tell("%s needs the full screen. /help lists what works here.", name)
+	case name == "/help", request == "!":
 		t.app.tell(plainHelp)
 	case name == "/continue":
 		return &engine.Input{}, nil

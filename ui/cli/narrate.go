@@ -94,6 +94,8 @@ func (n *narrator) describe(body event.Body) string {
 		mark, outcome := "✓", e.Summary
 		if !e.Success {
 			mark, outcome = "✗", e.ErrorCode+": "+e.Summary
+		} else if n.calls[e.Call].TypedByUser() && strings.HasPrefix(e.Summary, "exit ") && !strings.HasPrefix(e.Summary, "exit 0") {
+			mark = "✗"
 		} else if origin := n.calls[e.Call].Origin; origin == event.ByHarness || origin == event.ByFlow {
 			mark = "·"
 		}

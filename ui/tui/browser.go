@@ -170,7 +170,7 @@ func (b *browser) edit() tea.Cmd {
 		b.m.warn("This skill is cinch's copy. Put one of that name into .agents/skills to replace it.")
 		return nil
 	}
-	return edit(b.preview.File, func(err error) tea.Cmd {
+	return b.m.edit(b.preview.File, func(err error) tea.Cmd {
 		if err != nil {
 			b.m.warn(err.Error())
 		}

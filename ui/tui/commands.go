@@ -64,11 +64,15 @@ func (m *model) send(request string, waits bool) tea.Cmd {
 	case c.run != nil:
 		return c.run(strings.TrimSpace(request[len(name):]))
 	case m.busy():
-		m.outbox.add(letter{request, !waits && m.job != nil && !strings.ContainsAny(request[:1], "/!") && !strings.Contains(request, skillPrefix)})
+		m.outbox.add(letter{request, !waits && m.job != nil && !isCommand(request) && !strings.Contains(request, skillPrefix)})
 		return nil
 	}
+	// What waited behind a form was meant for the task that this request ends.
+	m.giveBack("")
 	return m.start(InputOf(request))
 }
+
+func isCommand(text string) bool { return strings.IndexAny(strings.TrimSpace(text), "/!") == 0 }
 
 // InputOf reads what the user typed, in which !command and /compact are no requests.
 func InputOf(request string) engine.Input {
@@ -100,23 +104,5 @@ func (m *model) goOn() tea.Cmd {
 	default:
 		return m.start(engine.Input{})
 	}
-	return nil
-}
-
-var modes = []engine.Mode{engine.AskMode, engine.AutoMode, engine.ReadOnlyMode}
-
-// setMode takes the next one if it is given no name. It answers no form that already waits.
-func (m *model) setMode(name string) tea.Cmd {
-	agent := m.options.Agent.(Guarded)
-	at := slices.IndexFunc(modes, func(mode engine.Mode) bool { return strings.EqualFold(mode.String(), name) })
-	if name == "" {
-		at = (slices.Index(modes, agent.Mode()) + 1) % len(modes)
-	}
-	if at < 0 {
-		m.warn("The modes are read-only, ask and auto.")
-		return nil
-	}
-	agent.SetMode(modes[at])
-	m.flash = modes[at].String() + ": " + [...]string{"writes and commands ask first", "writes and sandboxed commands run unasked", "writes and commands are refused"}[at]
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"cinch/ui/tui/internal/composer"
+	"cinch/ui/tui/internal/text"
 )
 
 const (
@@ -105,7 +106,7 @@ func (m *model) completeFile(before, name string) []composer.Suggestion {
 		if strings.HasPrefix(lower, name) || strings.HasPrefix(path.Base(lower), name) {
 			rank = 0
 		}
-		if !strings.Contains(lower, name) || len(ranks[rank]) == maxFileHits {
+		if !strings.Contains(lower, name) || len(ranks[rank]) == maxFileHits || strings.ContainsFunc(file, unicode.IsControl) || text.Safe(file) != file {
 			continue
 		}
 		written := file

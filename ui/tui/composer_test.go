@@ -158,3 +158,36 @@ func TestLeavingWaitsForTheAgent(t *testing.T) {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
+
+func TestProseIsNeverGivenBackAsPartOfACommand(t *testing.T) {
+	s := open(t)
+	s.agent.run = untilInterrupted
+	s.press("one", "enter", "!ls", "enter", "make clean first", "enter", "esc").settle()
+	if s.shows("Not sent"); !s.composer.Empty() {
+		t.Errorf("the draft is %q", s.composer.Draft())
+	}
+}
+
+func TestSteeringDoesNotOutliveItsTask(t *testing.T) {
+	s := open(t)
+	s.agent.run = func(_ context.Context, _ engine.Input, o event.Observer) error {
+		emit(o, asking(form.Quick("Which?", []string{"a"}))...)
+		return nil
+	}
+	s.press("one", "enter", "the other", "enter").sent("one")
+	s.agent.run = nil
+	s.press("new task", "enter").shows("› the other").sent("one", "new task")
+}
+
+func TestAnErasedDraftKeepsTheKeysFromATextField(t *testing.T) {
+	openWithDraft(t, "ab", asking(form.Quick("Which?", nil))...).press("backspace", "backspace", "mine", "enter").sent("mine")
+}
+
+func TestAFileIsCompletedAtTheCursorAndInACommandOnlyByTab(t *testing.T) {
+	s := open(t)
+	s.options.Files = func() []string { return []string{"a.txt"} }
+	s.do("see  now", "left", "left", "left", "left", "@a", "tab", "right ", "enter").sent("see a.txt right now")
+	if inputs := s.do("!cat @a", "enter").settle(); inputs[1].Command != "cat @a" {
+		t.Errorf("got %+v", inputs)
+	}
+}

@@ -14,7 +14,7 @@ import (
 )
 
 // edit gives the terminal to the user's editor, and calls done when it is back.
-func edit(path string, done func(error) tea.Cmd) tea.Cmd {
+func (m *model) edit(path string, done func(error) tea.Cmd) tea.Cmd {
 	fallback := "vi"
 	if runtime.GOOS == "windows" {
 		fallback = "notepad"
@@ -30,8 +30,12 @@ func edit(path string, done func(error) tea.Cmd) tea.Cmd {
 	if err != nil || len(words) == 0 {
 		return finish(cmp.Or(err, errors.New("it names no program")))
 	}
+	m.editing.Store(true)
 	return tea.ExecProcess(exec.Command(words[0], append(words[1:], path)...), func(err error) tea.Msg {
-		return then(func() tea.Cmd { return finish(err) })
+		return then(func() tea.Cmd {
+			m.editing.Store(false)
+			return finish(err)
+		})
 	})
 }
 
@@ -46,7 +50,7 @@ func (m *model) editDraft() tea.Cmd {
 		m.warn("save the draft for the editor: " + err.Error())
 		return nil
 	}
-	return edit(file.Name(), func(err error) tea.Cmd {
+	return m.edit(file.Name(), func(err error) tea.Cmd {
 		defer os.Remove(file.Name())
 		content, readErr := os.ReadFile(file.Name())
 		if err = cmp.Or(err, readErr); err != nil {

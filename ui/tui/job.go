@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -70,7 +71,7 @@ func (j *job) Live(live event.Live) { j.add(report{live: live}) }
 func (j *job) Standing(standing engine.Standing) { j.add(report{standing: &standing}) }
 
 func (j *job) Steering() string {
-	return j.outbox.take(func(_ int, l letter) bool { return l.steers })
+	return strings.Join(j.outbox.take(func(_ int, l letter) bool { return l.steers }), "\n")
 }
 
 func (j *job) add(r report) {

@@ -36,7 +36,9 @@ var shortcuts = map[string]string{"f1": "/help", "ctrl+f": "/find", "ctrl+s": "/
 // key handles the keys that work everywhere, and passes the others on.
 func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 	armed, name := m.quitArmed, key.String()
-	m.quitArmed, m.flash = false, ""
+	if m.quitArmed, m.flash = false, ""; name != "shift+tab" {
+		m.settleMode()
+	}
 	switch {
 	case name == "ctrl+z":
 		return tea.Suspend
@@ -57,7 +59,7 @@ func (m *model) key(key tea.KeyPressMsg) tea.Cmd {
 		return m.searchHistory()
 	case name == "ctrl+g":
 		return m.editDraft()
-	case shortcuts[name] != "" && (name != "shift+tab" || !m.answering()):
+	case shortcuts[name] != "" && (name != "shift+tab" || !m.answering() || !m.dialog.CanGoBack()):
 		if c, offered := m.command(shortcuts[name]); offered {
 			return c.run("")
 		}
@@ -144,7 +146,7 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 		}
 		return nil
 	}
-	before := m.composer.Draft()
+	before := m.composer.BeforeCursor()
 	var sent string
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
@@ -152,9 +154,10 @@ func (m *model) input(msg tea.Msg) tea.Cmd {
 	case tea.KeyPressMsg:
 		sent = m.composer.Key(msg)
 	}
-	m.composing = !m.composer.Empty()
+	// A draft that is erased to be written anew must not hand the keys to a text field.
+	m.composing = !m.composer.Empty() || sent == "" && m.dialog != nil && m.dialog.Typed()
 	if sent != "" {
 		return m.send(sent, false)
 	}
-	return m.gather(before, m.composer.Draft())
+	return m.gather(before, m.composer.BeforeCursor())
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -52,6 +53,10 @@ type model struct {
 	quitArmed bool
 	// flash stands in the status line until the next key.
 	flash string
+	// autoSince is set while auto mode is chosen and not yet in force.
+	autoSince time.Time
+	// editing is set while an editor has the terminal, and so its signals.
+	editing atomic.Bool
 	// ticking is set while a tick is on its way.
 	ticking bool
 }

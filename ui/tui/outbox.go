@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -30,8 +29,8 @@ func (o *outbox) all() []letter {
 	return slices.Clone(o.letters)
 }
 
-// take removes the letters that are wanted, and joins their texts.
-func (o *outbox) take(wanted func(place int, l letter) bool) string {
+// take removes the letters that are wanted, and returns their texts.
+func (o *outbox) take(wanted func(place int, l letter) bool) []string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var taken []string
@@ -44,5 +43,5 @@ func (o *outbox) take(wanted func(place int, l letter) bool) string {
 		}
 	}
 	o.letters = left
-	return strings.Join(taken, "\n")
+	return taken
 }

@@ -101,7 +101,13 @@ func TestCopyTakesTheSource(t *testing.T) {
 }
 
 func TestModesGoRoundAndAnswerNothing(t *testing.T) {
-	s := open(t).shows("[ask]").press("shift+tab").shows("run unasked").press("shift+tab", "x").shows("[read-only]")
+	s := open(t).shows("[ask]").press("shift+tab").shows("run unasked")
+	if s.agent.mode != engine.AskMode {
+		t.Error("auto was in force while the key passed it")
+	}
+	if s.press("shift+tab").shows("[read-only]").press("shift+tab", "shift+tab", "x"); s.agent.mode != engine.AutoMode {
+		t.Errorf("the mode is %s", s.agent.mode)
+	}
 	s.press("backspace", "/mode ask", "enter", "/mode off", "enter").shows("[ask]", "The modes are").sent()
 }
 

@@ -30,7 +30,7 @@ func Run(ctx context.Context, o Options) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer signal.Stop(signals)
-	go forward(ctx, signals, program)
+	go m.forward(ctx, signals, program)
 
 	defer mendAfterCrash(os.Stdout)()
 	_, err := program.Run()
@@ -45,17 +45,17 @@ func Run(ctx context.Context, o Options) error {
 
 type sigintMsg struct{}
 
-func forward(ctx context.Context, signals <-chan os.Signal, program *tea.Program) {
+func (m *model) forward(ctx context.Context, signals <-chan os.Signal, program *tea.Program) {
 	for {
 		select {
 		case <-ctx.Done():
 			program.Quit()
 			return
 		case received := <-signals:
-			if received == os.Interrupt {
-				program.Send(sigintMsg{})
-			} else {
+			if received != os.Interrupt {
 				program.Quit()
+			} else if !m.editing.Load() {
+				program.Send(sigintMsg{})
 			}
 		}
 	}

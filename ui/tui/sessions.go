@@ -38,6 +38,9 @@ func (m *model) show(opened Opened) {
 }
 
 func (m *model) switchSession(open func(context.Context) (Opened, error), after func()) tea.Cmd {
+	if !m.busy() {
+		m.giveBack("")
+	}
 	return m.startErrand("opening the session", func(ctx context.Context, _ *errand) (then, error) {
 		opened, err := open(ctx)
 		return func() tea.Cmd {

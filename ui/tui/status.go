@@ -15,7 +15,7 @@ const spinner = "◐◓◑◒"
 // status is the last line: the model, what the agent is doing, and as many keys as fit.
 func (m *model) status() string {
 	if m.flash != "" {
-		return " " + m.theme.Warn.Render(plain.Line(m.flash, m.width-2))
+		return text.Cut(" "+m.activity()+"  "+m.theme.Warn.Render(plain.Line(m.flash, m.width)), m.width-1)
 	}
 	left := " " + m.theme.Strong.Render(plain.Line(m.options.Model, m.width/3)) + m.mode() + "  " + m.activity()
 	// An overlay's keys are the only way to learn of them.
@@ -30,11 +30,10 @@ func (m *model) status() string {
 }
 
 func (m *model) mode() string {
-	agent, ok := m.options.Agent.(Guarded)
-	if !ok {
+	if _, ok := m.options.Agent.(Guarded); !ok {
 		return ""
 	}
-	mode, ink := agent.Mode(), m.theme.Muted
+	mode, ink := m.shownMode(), m.theme.Muted
 	if mode != engine.AskMode {
 		ink = m.theme.Warn.Bold(true)
 	}

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -82,8 +83,8 @@ func (m *model) sendQueued() tea.Cmd {
 	if m.busy() || m.state.Form() != nil {
 		return nil
 	}
-	if request := m.outbox.take(func(place int, _ letter) bool { return place == 0 }); request != "" {
-		return m.start(InputOf(request))
+	if request := m.outbox.take(func(place int, _ letter) bool { return place == 0 }); len(request) > 0 {
+		return m.start(InputOf(request[0]))
 	}
 	return nil
 }
@@ -97,11 +98,25 @@ func (m *model) interrupt() {
 }
 
 // giveBack returns unsent text, and all that was queued behind it, to the composer.
+// Prose that was joined to a command would run as part of it, so such a mix goes into the history.
 func (m *model) giveBack(unsent string) {
-	if all := strings.TrimSpace(unsent + "\n" + m.outbox.take(func(int, letter) bool { return true })); all != "" {
-		m.composer.GiveBack(all)
-		m.composing = true
+	texts := slices.DeleteFunc(append([]string{unsent}, m.outbox.take(func(int, letter) bool { return true })...), func(text string) bool { return text == "" })
+	if len(texts) == 0 {
+		return
 	}
+	all := texts
+	if !m.composer.Empty() {
+		all = append(slices.Clone(texts), m.composer.Draft())
+	}
+	if len(all) == 1 || !slices.ContainsFunc(all, isCommand) {
+		m.composer.GiveBack(strings.Join(texts, "\n"))
+		m.composing = true
+		return
+	}
+	for _, text := range texts {
+		m.composer.Remember(text)
+	}
+	m.warn("Not sent, and kept in the history (↑): " + strings.Join(texts, " ¶ "))
 }
 
 // offer opens the dialog that the session waits on, if any. A draft keeps the keys.

@@ -3,16 +3,23 @@ package lines
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"cinch/engine/form"
 )
 
-const decline = "/decline"
-
 // Ask puts a form to the user.
 func (p *Prompter) Ask(ctx context.Context, f form.Form) (form.Answer, error) {
+	answer, err := p.ask(ctx, f)
+	if errors.Is(err, errDeclined) {
+		return form.Answer{Form: f.ID, Declined: true}, nil
+	}
+	return answer, err
+}
+
+func (p *Prompter) ask(ctx context.Context, f form.Form) (form.Answer, error) {
 	if heading := strings.TrimSpace(f.Title + "\n" + f.Detail); heading != "" {
 		p.say(heading)
 	}
@@ -24,9 +31,9 @@ func (p *Prompter) Ask(ctx context.Context, f form.Form) (form.Answer, error) {
 		answer := form.Answer{Form: f.ID, Values: form.Values{}}
 		var summary []string
 		for _, field := range f.Fields {
-			value, declined, err := p.field(ctx, field)
-			if err != nil || declined {
-				return form.Answer{Form: f.ID, Declined: true}, err
+			value, err := p.field(ctx, field)
+			if err != nil {
+				return answer, err
 			}
 			if value != nil {
 				answer.Values[field.Name] = value
@@ -59,7 +66,7 @@ func (p *Prompter) approve(ctx context.Context, f form.Form) (form.Answer, error
 	return form.Answer{Form: f.ID, Values: verdicts[chosen]}, err
 }
 
-func (p *Prompter) field(ctx context.Context, field form.Field) (value any, declined bool, err error) {
+func (p *Prompter) field(ctx context.Context, field form.Field) (value any, err error) {
 	options, prompt := field.Options, "Answer"
 	switch field.Type {
 	case form.Confirm:
@@ -78,12 +85,12 @@ func (p *Prompter) field(ctx context.Context, field form.Field) (value any, decl
 	}
 	p.list(cmp.Or(field.Label, field.Name), options)
 	for {
-		typed, err := p.Read(ctx, prompt+": ")
-		if err != nil || typed == decline {
-			return nil, err == nil, err
+		typed, err := p.answer(ctx, prompt+": ")
+		if err != nil {
+			return nil, err
 		}
 		if value, err = field.Parse(meaning(field, typed, options)); err == nil {
-			return value, false, nil
+			return value, nil
 		}
 		p.say(err.Error())
 	}

@@ -4,6 +4,7 @@ package lines
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -65,13 +66,30 @@ func (p *Prompter) Read(ctx context.Context, prompt string) (string, error) {
 func (p *Prompter) Choose(ctx context.Context, question string, options []string) (int, error) {
 	p.list(question, options)
 	for {
-		typed, err := p.Read(ctx, fmt.Sprintf("Choose 1 to %d: ", len(options)))
+		typed, err := p.answer(ctx, fmt.Sprintf("Choose 1 to %d: ", len(options)))
 		if err != nil {
 			return 0, err
 		}
 		if at := indexOf(typed, options); at >= 0 {
 			return at, nil
 		}
+		p.say("That is no option. Type an option's number, or " + decline + ".")
+	}
+}
+
+const decline = "/decline"
+
+var errDeclined = errors.New("declined")
+
+// answer is Read for a question, which can be declined, or left with io.EOF.
+func (p *Prompter) answer(ctx context.Context, prompt string) (string, error) {
+	switch typed, err := p.Read(ctx, prompt); typed {
+	case decline:
+		return "", errDeclined
+	case "/quit", "/exit":
+		return "", io.EOF
+	default:
+		return typed, err
 	}
 }
 
@@ -87,7 +105,7 @@ func (p *Prompter) list(question string, options []string) {
 // indexOf prefers an option's text, which may itself be a number.
 func indexOf(typed string, options []string) int {
 	for i, option := range options {
-		if strings.EqualFold(option, typed) {
+		if strings.EqualFold(option, typed) || (option == "Yes" || option == "No") && strings.EqualFold(option[:1], typed) {
 			return i
 		}
 	}

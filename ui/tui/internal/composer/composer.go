@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode"
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
@@ -91,7 +92,22 @@ func (c *Composer) insert(s string) {
 }
 
 // Suggest brings the completions up to date.
-func (c *Composer) Suggest() { c.menu.open(c.area.Value()) }
+func (c *Composer) Suggest() {
+	before := c.BeforeCursor()
+	if after := c.area.Value()[len(before):]; after == "" || strings.IndexFunc(after, unicode.IsSpace) == 0 {
+		c.menu.open(before)
+	} else {
+		c.menu.close()
+	}
+}
+
+// BeforeCursor is what is completed.
+func (c *Composer) BeforeCursor() string {
+	lines := strings.Split(c.area.Value(), "\n")[:c.area.Line()+1]
+	last := []rune(lines[len(lines)-1])
+	lines[len(lines)-1] = string(last[:min(c.area.Column(), len(last))])
+	return strings.Join(lines, "\n")
+}
 
 // Completing reports whether completions are on screen.
 func (c *Composer) Completing() bool { return len(c.menu.items) > 0 }
@@ -122,7 +138,7 @@ func (c *Composer) Key(key tea.KeyPressMsg) (sent string) {
 }
 
 func (c *Composer) menuKey(name string) (handled bool) {
-	chosen := c.menu.items[c.menu.cursor].Text
+	chosen, before := c.menu.items[c.menu.cursor].Text, c.BeforeCursor()
 	switch {
 	case name == "up":
 		c.menu.move(-1)
@@ -130,8 +146,11 @@ func (c *Composer) menuKey(name string) (handled bool) {
 		c.menu.move(1)
 	case name == "esc":
 		c.menu.close()
-	case name == "tab", name == "enter" && chosen != c.area.Value():
-		c.area.SetValue(chosen + " ")
+	// In a shell command, @ may be meant as it is.
+	case name == "tab", name == "enter" && chosen != before && !strings.HasPrefix(before, "!"):
+		c.area.SetValue(strings.TrimPrefix(c.area.Value()[len(before):], " "))
+		c.area.MoveToBegin()
+		c.area.InsertString(chosen + " ")
 		c.Suggest()
 	default:
 		return false
@@ -140,9 +159,7 @@ func (c *Composer) menuKey(name string) (handled bool) {
 }
 
 func (c *Composer) afterBackslash() bool {
-	line := []rune(strings.Split(c.area.Value(), "\n")[c.area.Line()])
-	column := c.area.Column()
-	return column > 0 && column <= len(line) && line[column-1] == '\\'
+	return strings.HasSuffix(c.BeforeCursor(), `\`)
 }
 
 func (c *Composer) recall(direction int) {

@@ -67,6 +67,12 @@ func answered(f form.Form, values form.Values) *Outcome {
 
 func (d *Dialog) page() *page { return d.pages[len(d.pages)-1] }
 
+// Typed reports whether the field is one to type in.
+func (d *Dialog) Typed() bool { return d.page().typed }
+
+// CanGoBack reports whether Shift+Tab has a page to return to.
+func (d *Dialog) CanGoBack() bool { return len(d.pages) > 1 }
+
 // Takes reports whether a key or a paste is the dialog's. Text is not, unless the field
 // is one to type in, so a sentence meant for the composer cannot pick an option.
 func (d *Dialog) Takes(msg tea.Msg) bool {

@@ -26,6 +26,8 @@ type Step struct {
 	Granted []event.Grant
 	// Job names the background job that a command became.
 	Job string
+	// exited is set for a command whose exit code is not 0.
+	exited bool
 	// Undoes is the step that this one takes back. Undone is set once another has taken this one back.
 	Undoes *Step
 	Undone bool
@@ -64,9 +66,12 @@ func (s *Step) finish(result event.Result) {
 	if s.Undoes != nil && result.Success {
 		s.Undoes.Undone = true
 	}
-	var data struct{ Job string }
+	var data struct {
+		Job      string
+		ExitCode int `json:"exit_code"`
+	}
 	if s.Call.Tool == "shell" && json.Unmarshal(result.Data, &data) == nil {
-		s.Job = data.Job
+		s.Job, s.exited = data.Job, data.ExitCode != 0
 	}
 }
 
@@ -104,7 +109,7 @@ func (s *Step) Mark(t *theme.Theme) string {
 		return t.Accent.Render("●")
 	case s.Result == nil:
 		return t.Muted.Render("○")
-	case s.Failed():
+	case s.Failed(), s.exited:
 		return t.Bad.Render("✗")
 	case s.Undone:
 		return t.Warn.Render("↶")
