@@ -27,5 +27,7 @@ LANG=C.UTF-8 xterm -geometry 120x36 -fa 'DejaVu Sans Mono' -fs 12 -bg '#16181d' 
 
 terminal send-keys 'check orders.csv for anomalies' Enter
 await 'waiting for you'
+terminal send-keys Enter
+await '● ready'
 sleep 1
 import -window root -trim +repage "$root/docs/screenshot.png"

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"cinch/engine/event"
@@ -26,8 +28,12 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 	streaming, stop := context.WithCancel(ctx)
 	defer stop()
 	var text strings.Builder
+	made := map[string]int{}
 	answer.Reply, err = s.chat(streaming, request, func(delta model.Delta) {
 		text.WriteString(delta.Text)
+		if made[delta.Call]++; delta.Call != "" && made[delta.Call] > maxSameCalls && s.aids(aidRepair) {
+			stop()
+		}
 		if request.Format != nil {
 			delta.Text = ""
 		}
@@ -42,7 +48,7 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 	stopped := streaming.Err() != nil && ctx.Err() == nil
 	switch {
 	case stopped:
-		answer.Cut, err = false, nil
+		answer.Cut, answer.Calls, err = false, upToRepeat(answer.Calls), nil
 	case errors.Is(err, model.ErrMalformed):
 		answer.fault, err = &event.Hint{Cause: event.BotchedCall, Text: prompt.BotchedCall()}, nil
 	// A model that was held to the schema once often keeps to it.
@@ -53,6 +59,21 @@ func (s *Session) listen(ctx context.Context, request model.Request) (answer hea
 		answer.rescue(request.Tools, stopped)
 	}
 	return answer, err
+}
+
+// maxSameCalls lets a reply run a check before and after a change.
+const maxSameCalls = 2
+
+// upToRepeat is the first round of calls that went on in a loop.
+func upToRepeat(calls []model.Call) []model.Call {
+	for i, call := range calls {
+		if slices.ContainsFunc(calls[:i], func(earlier model.Call) bool {
+			return earlier.Tool == call.Tool && bytes.Equal(earlier.Args, call.Args)
+		}) {
+			return calls[:i]
+		}
+	}
+	return calls
 }
 
 // overhear gets a plan or a draft, which is shown as work and not as an answer. It ends the stream once that is complete.

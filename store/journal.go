@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"cinch/engine/event"
 )
@@ -78,10 +80,20 @@ func (j Journal) Events(ctx context.Context, session string) ([]event.Event, err
 		return nil, err
 	}
 	events := make([]event.Event, len(encoded))
-	for i := range events {
-		if err := events[i].UnmarshalJSON(encoded[i]); err != nil {
-			return nil, err
-		}
+	// Decoding is most of the time that a long session takes to open.
+	const batch = 500
+	failures := make([]error, len(events)/batch+1)
+	var decoding sync.WaitGroup
+	for b := range failures {
+		decoding.Go(func() {
+			for i := b * batch; i < min((b+1)*batch, len(events)) && failures[b] == nil; i++ {
+				failures[b] = events[i].UnmarshalJSON(encoded[i])
+			}
+		})
+	}
+	decoding.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
 	return events, nil
 }

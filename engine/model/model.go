@@ -75,7 +75,11 @@ type Request struct {
 }
 
 // Delta is a piece of a streamed reply. An empty one only shows that the model is at work, as on a call.
-type Delta struct{ Text, Thinking string }
+type Delta struct {
+	Text, Thinking string
+	// Call is a whole call's tool and arguments, from a server that sends each as it ends.
+	Call string
+}
 
 // Reply is the model's answer.
 type Reply struct {

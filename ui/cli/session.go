@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -116,6 +117,8 @@ func (a *app) wire(ctx context.Context, s *session) error {
 	}
 	config := a.engineConfig(s.id, tools, s.library)
 	config.Journal, config.Notes, config.Yes = a.db.Journal(a.workspace), notes, a.settings.Yes
+	// Nearly all that a long journal allocates stays, so collecting as the heap grows finds little.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	s.Session, s.history, err = engine.Open(ctx, config)
 	return err
 }

@@ -181,7 +181,15 @@ func TestSessionsAreStartedReopenedAndForked(t *testing.T) {
 		t.Errorf("the fork sent %s", requests[3])
 	}
 	term.keys("/undo", "Enter")
-	term.sees("Restored a.txt")
+	term.sees("Restored a.txt", "● ready")
+	term.keys("C-d")
+	term.sees("status 0")
+	term.start()
+	term.sees("Things to try")
+	term.until("an earlier session's request", func(screen string) bool {
+		term.keys("Up")
+		return strings.Contains(screen, "› first")
+	})
 }
 
 func TestTheEditorChangesADraftAndASkill(t *testing.T) {

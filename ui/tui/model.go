@@ -66,16 +66,20 @@ type tickMsg struct{}
 func newModel(ctx context.Context, o Options) *model {
 	m := &model{ctx: ctx, options: o, theme: theme.New(true)}
 	m.composer = composer.New(m.theme, m.complete)
-	for _, request := range o.Earlier {
-		m.composer.Remember(request)
-	}
 	m.composer.Set(o.Draft)
 	m.show(Opened{o.Agent, o.Session, slices.Clip(o.History), o.Notices})
 	return m
 }
 
 func (m *model) Init() tea.Cmd {
-	return tea.Batch(tea.RequestBackgroundColor, m.watchLibrary, m.listSkills())
+	work := []tea.Cmd{tea.RequestBackgroundColor, m.watchLibrary, m.listSkills()}
+	if m.options.Earlier != nil {
+		work = append(work, fetch(m, m.options.Earlier, func(requests []string) tea.Cmd {
+			m.composer.RememberEarlier(requests)
+			return nil
+		}))
+	}
+	return tea.Batch(work...)
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return m, m.route(msg) }

@@ -49,12 +49,12 @@ type Options struct {
 	// Library gives the current state first, then each change.
 	Library <-chan Library
 
-	// Earlier holds the requests of other sessions, for the composer's history.
-	Earlier []string
 	// The rest may be nil, and what needs one is then not offered.
 	Sessions Sessions
 	Models   Models
 	Shelf    Shelf
+	// Earlier lists the requests of the latest sessions, the oldest first, for the composer's history.
+	Earlier func() ([]string, error)
 	// Files lists the workspace, for completion.
 	Files func() []string
 }

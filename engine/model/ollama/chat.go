@@ -85,6 +85,7 @@ func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(mode
 		}
 		for _, call := range message.ToolCalls {
 			reply.Calls = append(reply.Calls, model.Call{Tool: call.Function.Name, Args: json.RawMessage(call.Function.Arguments.String())})
+			stream(model.Delta{Call: call.Function.Name + " " + call.Function.Arguments.String()})
 		}
 		if chunk.Done {
 			done, reply.Cut, reply.Usage = true, chunk.DoneReason == "length", usage(chunk.Metrics)

@@ -42,14 +42,23 @@ func OneLine(text string) string {
 // Shorten makes text one line of at most width columns, cut at a word where it has words.
 func Shorten(text string, width int) string {
 	text = OneLine(text)
-	// Combining marks take no columns, so bytes are bounded too.
-	if limit := 8 * width; len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
+	var cut string
+	// Measuring columns is slow, and a session that is resumed shortens each of its results.
+	if head := text[:min(len(text), max(width, 0)+2)]; width > 0 && !strings.ContainsFunc(head, func(r rune) bool { return r < ' ' || r > '~' }) {
+		if len(text) <= width {
+			return text
+		}
+		cut = text[:width-1]
+	} else {
+		// Combining marks take no columns, so bytes are bounded too.
+		if limit := 8 * width; len(text) > limit {
+			text = strings.ToValidUTF8(text[:limit], "") + "…"
+		}
+		if ansi.StringWidth(text) <= width {
+			return text
+		}
+		cut = ansi.Truncate(text, width-1, "")
 	}
-	if ansi.StringWidth(text) <= width {
-		return text
-	}
-	cut := ansi.Truncate(text, width-1, "")
 	if space := strings.LastIndexByte(cut, ' '); space > len(cut)/2 && !strings.HasPrefix(text, cut+" ") {
 		cut = cut[:space]
 	}

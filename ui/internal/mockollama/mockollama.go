@@ -23,6 +23,7 @@ const (
 //
 //	say TEXT        an answer, in which \n is a line end
 //	call TOOL JSON  a tool call
+//	loop TOOL JSON  the same call, until the client leaves
 //	hang TEXT       the start of an answer that never goes on
 //	pace TEXT       an answer at 50 words a second
 //	drop TEXT       the start of an answer, and then the end of the stream
@@ -81,9 +82,12 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	}
 	verb, rest := s.next(string(body))
 	switch verb {
-	case "call":
+	case "call", "loop":
 		name, args, _ := strings.Cut(rest, " ")
-		fmt.Fprintf(w, `{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`+"\n", name, args)
+		for more := true; more; more = verb == "loop" && r.Context().Err() == nil {
+			fmt.Fprintf(w, `{"message":{"tool_calls":[{"function":{"name":%q,"arguments":%s}}]}}`+"\n", name, args)
+			_ = http.NewResponseController(w).Flush()
+		}
 	case "say", "pace", "hang", "drop":
 		began, words := time.Now(), 0
 		for word := range strings.SplitAfterSeq(strings.ReplaceAll(rest, `\n`, "\n"), " ") {

@@ -55,6 +55,9 @@ func (c *Composer) Empty() bool { return c.area.Value() == "" }
 // Remember adds a request to the history.
 func (c *Composer) Remember(request string) { c.history.add(request) }
 
+// RememberEarlier puts requests ahead of the history, but for those that it has.
+func (c *Composer) RememberEarlier(requests []string) { c.history.addEarlier(requests) }
+
 // History lists the earlier requests, the oldest first.
 func (c *Composer) History() []string { return c.history.entries }
 

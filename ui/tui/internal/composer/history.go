@@ -1,6 +1,9 @@
 package composer
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // history walks through earlier requests, and keeps the draft that the walk began from.
 type history struct {
@@ -16,6 +19,15 @@ func (h *history) add(entry string) {
 		h.entries = append(h.entries, entry)
 	}
 	h.at = len(h.entries)
+}
+
+func (h *history) addEarlier(entries []string) {
+	known := map[string]bool{}
+	for _, entry := range h.entries {
+		known[entry] = true
+	}
+	earlier := slices.Compact(slices.DeleteFunc(entries, func(entry string) bool { return known[entry] }))
+	h.entries, h.at = append(earlier, h.entries...), h.at+len(earlier)
 }
 
 func (h *history) move(direction int, shown string) (string, bool) {
