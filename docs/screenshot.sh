@@ -19,7 +19,7 @@ Xvfb -displayfd 3 -screen 0 1600x1000x24 3>"$scratch/display" &
 display=$!
 mkdir "$scratch/shop"
 cp "$root/examples/orders.csv" "$scratch/shop"
-terminal new-session -d -x 120 -y 36 -c "$scratch/shop" env COLORTERM=truecolor cinch --yes
+terminal new-session -d -x 120 -y 36 -c "$scratch/shop" env COLORTERM=truecolor cinch --yes --theme dark
 terminal set -g status off \; set -as terminal-features ',xterm*:RGB'
 await '● ready'
 export DISPLAY=":$(cat "$scratch/display")"

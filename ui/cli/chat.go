@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"cinch/engine"
@@ -44,8 +45,8 @@ func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error
 	}
 	return tui.Run(ctx, tui.Options{
 		Agent: opened.Agent, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
-		History: opened.History, Notices: opened.Notices, Library: feed.updates, Draft: draft,
-		Earlier: func() ([]string, error) { return a.db.Requests(ctx, a.workspace, historySessions) },
+		History: opened.History, Notices: opened.Notices, Library: feed.updates, Draft: draft, Theme: strings.ToLower(a.settings.Theme),
+		Earlier:  func() ([]string, error) { return a.db.Requests(ctx, a.workspace, historySessions) },
 		Sessions: sessionList{d}, Models: modelList{d, s.served}, Shelf: shelf{s.library, a.heldAgainst(s.library, lint.Options{Progress: func(int, int) {}})},
 		Files: func() []string { return engine.WorkspaceFiles(a.workspace, maxCompletions) },
 	})

@@ -42,6 +42,7 @@ type settings struct {
 	AllowEnv      []string      `yaml:"allow_env"`
 	PlanFirst     bool          `yaml:"plan_first"`
 	Think         bool          `yaml:"think"`
+	Theme         string        `yaml:"theme"`
 	Plain         bool          `yaml:"plain"`
 	JSON          bool          `yaml:"json"`
 	Trust         bool          `yaml:"trust"`
@@ -85,6 +86,7 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.AllowEnv, "allow-env", s.AllowEnv, "let commands see the variable of this `name`")
 	flags.BoolVar(&s.PlanFirst, "plan-first", s.PlanFirst, "have the model list steps instead of calling tools, as SmolLM does anyway")
 	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
+	flags.StringVar(&s.Theme, "theme", s.Theme, "the `colours`: dark or light (default: as the terminal's background)")
 	flags.BoolVar(&s.Plain, "plain", s.Plain, "talk in plain lines, for a screen reader or a dumb terminal")
 	flags.BoolVar(&s.JSON, "json", s.JSON, "print JSON")
 	flags.BoolVar(&s.Trust, "trust", s.Trust, "use this workspace's own settings and tools")
@@ -175,6 +177,8 @@ func (s *settings) check() error {
 		return s.checkServer()
 	case s.Context < minContext:
 		return fmt.Errorf("context is %d, and must be at least %d", s.Context, minContext)
+	case !slices.Contains([]string{"", "dark", "light"}, strings.ToLower(s.Theme)):
+		return fmt.Errorf("theme is %q, and must be dark or light", s.Theme)
 	case s.MaxSteps < 1:
 		return fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps)
 	case s.CommandWait <= 0:

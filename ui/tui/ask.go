@@ -15,7 +15,7 @@ import (
 
 // Ask shows one form below the cursor, outside the full interface. Ctrl+C leaves it unanswered, with context.Canceled.
 func Ask(ctx context.Context, f form.Form, in io.Reader, out io.Writer) (form.Answer, error) {
-	look := theme.New(true)
+	look := theme.Neutral()
 	p := &lone{look: look, dialog: dialog.New(look, f)}
 	if _, err := tea.NewProgram(p, tea.WithContext(ctx), tea.WithInput(in), tea.WithOutput(out), tea.WithoutSignalHandler()).Run(); err != nil {
 		return form.Answer{}, err

@@ -64,7 +64,10 @@ type model struct {
 type tickMsg struct{}
 
 func newModel(ctx context.Context, o Options) *model {
-	m := &model{ctx: ctx, options: o, theme: theme.New(true)}
+	m := &model{ctx: ctx, options: o, theme: theme.Neutral()}
+	if o.Theme != "" {
+		m.theme = theme.New(o.Theme == "dark")
+	}
 	m.composer = composer.New(m.theme, m.complete)
 	m.composer.Set(o.Draft)
 	m.show(Opened{o.Agent, o.Session, slices.Clip(o.History), o.Notices})
@@ -93,7 +96,9 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 			m.tab = 0
 		}
 	case tea.BackgroundColorMsg:
-		*m.theme = *theme.New(msg.IsDark())
+		if m.options.Theme == "" {
+			*m.theme = *theme.New(msg.IsDark())
+		}
 	case tea.KeyPressMsg:
 		return m.key(msg)
 	case tea.PasteMsg:

@@ -49,6 +49,9 @@ type Options struct {
 	// Library gives the current state first, then each change.
 	Library <-chan Library
 
+	// Theme is "dark" or "light", or empty to follow the terminal.
+	Theme string
+
 	// The rest may be nil, and what needs one is then not offered.
 	Sessions Sessions
 	Models   Models

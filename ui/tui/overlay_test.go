@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/color"
 	"slices"
 	"strings"
 	"testing"
@@ -109,6 +110,17 @@ func TestModesGoRoundAndAnswerNothing(t *testing.T) {
 		t.Errorf("the mode is %s", s.agent.mode)
 	}
 	s.press("backspace", "/mode ask", "enter", "/mode off", "enter").shows("[ask]", "The modes are").sent()
+}
+
+func TestColoursFollowTheBackgroundUnlessTheyAreChosen(t *testing.T) {
+	for chosen, follows := range map[string]bool{"": true, "dark": false} {
+		s := open(t, finishedTask()...)
+		s.options.Theme = chosen
+		before := s.View().Content
+		if s.route(tea.BackgroundColorMsg{Color: color.White}); (s.View().Content != before) != follows {
+			t.Errorf("with the theme %q, following is not %v", chosen, follows)
+		}
+	}
 }
 
 func TestAFormRingsTheBell(t *testing.T) {

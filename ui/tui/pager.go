@@ -10,17 +10,17 @@ import (
 type pager struct {
 	lines            []string
 	width, rows, top int
-	dark             bool
+	palette          theme.Palette
 }
 
 // page returns the lines in view. draw also gives the line to start at.
 func (p *pager) page(t *theme.Theme, width, rows int, draw func(width int) ([]string, int)) []string {
-	if width != p.width || t.Dark != p.dark {
+	if width != p.width || t.Palette != p.palette {
 		lines, start := draw(width)
 		if p.lines = lines; p.width == 0 {
 			p.top = start
 		}
-		p.width, p.dark = width, t.Dark
+		p.width, p.palette = width, t.Palette
 	}
 	p.rows, p.top = rows, max(min(p.top, len(p.lines)-rows), 0)
 	return p.lines[p.top:min(p.top+rows, len(p.lines))]

@@ -63,7 +63,7 @@ type model struct {
 type tickMsg struct{ timer int }
 
 func newModel(steps []*replay.Step, o Options) *model {
-	m := &model{theme: theme.New(true), steps: steps, speed: o.Speed, playing: o.Play}
+	m := &model{theme: theme.Neutral(), steps: steps, speed: o.Speed, playing: o.Play}
 	if o.Requests {
 		m.pane.tab = requestTab
 	}

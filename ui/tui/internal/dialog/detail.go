@@ -26,9 +26,9 @@ type detail struct {
 }
 
 type layout struct {
-	label string
-	width int
-	dark  bool
+	label   string
+	width   int
+	palette theme.Palette
 }
 
 func (d *detail) scroll(pages int) bool {
@@ -37,7 +37,7 @@ func (d *detail) scroll(pages int) bool {
 }
 
 func (d *detail) view(t *theme.Theme, label string, width, height int) []string {
-	if now := (layout{label, width, t.Dark}); now != d.drawnFor {
+	if now := (layout{label, width, t.Palette}); now != d.drawnFor {
 		d.draw(t, label, width)
 		if d.drawnFor.label != label {
 			d.offset = 0

@@ -71,14 +71,14 @@ func ready(t *theme.Theme, field huh.Field) huh.Field {
 
 // look keeps huh's styles, which it asks for at every option of every frame.
 type look struct {
-	theme  *theme.Theme
-	dark   bool
-	styles *huh.Styles
+	theme   *theme.Theme
+	palette theme.Palette
+	styles  *huh.Styles
 }
 
 func (l *look) Theme(bool) *huh.Styles {
-	if l.styles == nil || l.dark != l.theme.Dark {
-		l.styles, l.dark = styles(l.theme), l.theme.Dark
+	if l.styles == nil || l.palette != l.theme.Palette {
+		l.styles, l.palette = styles(l.theme), l.theme.Palette
 	}
 	return l.styles
 }

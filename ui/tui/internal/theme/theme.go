@@ -16,7 +16,6 @@ type Palette struct{ Accent, Skill, Good, Warn, Bad, Muted, Line string }
 // Theme is shared by pointer, and replaced in place once the terminal tells its background.
 // Body text keeps the terminal's own colours.
 type Theme struct {
-	Dark    bool
 	Palette Palette
 
 	Plain, Strong, Accent, Skill, Good, Warn, Bad, Muted, Line lipgloss.Style
@@ -28,10 +27,19 @@ func New(dark bool) *Theme {
 	if dark {
 		p = Palette{Accent: "#82aaff", Skill: "#c8a2ff", Good: "#7fd18b", Warn: "#f0c674", Bad: "#ff8484", Muted: "#9c9c9c", Line: "#505050"}
 	}
+	return of(p)
+}
+
+// Neutral can be read on either background. It stays where the terminal does not tell its own, as under tmux 3.3.
+func Neutral() *Theme {
+	return of(Palette{Accent: "#3b82f6", Skill: "#a265e8", Good: "#259a48", Warn: "#b57d00", Bad: "#ec4c52", Muted: "#808080", Line: "#808080"})
+}
+
+func of(p Palette) *Theme {
 	ink := func(hex string) lipgloss.Style { return lipgloss.NewStyle().Foreground(lipgloss.Color(hex)) }
 	return &Theme{
-		Dark: dark, Palette: p,
-		Plain: lipgloss.NewStyle(), Strong: lipgloss.NewStyle().Bold(true),
+		Palette: p,
+		Plain:   lipgloss.NewStyle(), Strong: lipgloss.NewStyle().Bold(true),
 		Accent: ink(p.Accent), Skill: ink(p.Skill), Good: ink(p.Good), Warn: ink(p.Warn),
 		Bad: ink(p.Bad), Muted: ink(p.Muted), Line: ink(p.Line),
 	}

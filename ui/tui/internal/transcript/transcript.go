@@ -39,7 +39,7 @@ func (e *entry) changed() { e.look = look{} }
 type Transcript struct {
 	state   *task.State
 	look    look
-	dark    bool
+	palette theme.Palette
 	height  int
 	entries []*entry
 	// calls holds the entries of calls that have no result yet.
@@ -61,8 +61,8 @@ func New(t *theme.Theme, state *task.State) *Transcript {
 // Resize sets the size of the view, and picks up a change of theme.
 func (t *Transcript) Resize(width, height int) {
 	t.height = height
-	if width != t.look.width || t.dark != t.look.Dark {
-		t.look.width, t.dark = width, t.look.Dark
+	if width != t.look.width || t.palette != t.look.Palette {
+		t.look.width, t.palette = width, t.look.Palette
 		t.look.markdown = markdown.New(t.look.Theme, max(width-2, 1))
 	}
 }
