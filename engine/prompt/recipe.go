@@ -85,7 +85,7 @@ func cutLast(text, separator string) (before, after string, found bool) {
 }
 
 var (
-	sought    = regexp.MustCompile("(?i)\\b(?:contain\\w*|mention\\w*|with|having|have|has|includ\\w+|match\\w*|say\\w*) (?:the (?:word|text|string) )?[\"'`“]?([\\w.:-]*\\w)")
+	sought    = regexp.MustCompile("(?i)\\b(?:contain\\w*|mention\\w*|with|having|have|has|include\\w*|including|match\\w*|say\\w*) (?:the (?:word|text|string) )?[\"'`“]?([\\w.:-]*\\w)")
 	shouted   = regexp.MustCompile(`\b[A-Z]{3,}\b`)
 	someLines = regexp.MustCompile(`\b(first|last) (?:(\d+) )?lines?\b`)
 	replaces  = regexp.MustCompile("(?i)(\"[^\"]+\"|'[^']+'|`[^`]+`|[\\w.-]*\\w) (?:to|with) (\"[^\"]*\"|'[^']*'|`[^`]*`|[\\w.-]*\\w)")

@@ -18,11 +18,27 @@ type shelf struct {
 	lint    lint.Options
 }
 
-func (s shelf) List(ctx context.Context) ([]skills.Skill, error) {
+func (s shelf) List(ctx context.Context) (rows []tui.Skill, err error) {
 	if _, err := s.library.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	return s.library.List(ctx)
+	all, err := s.library.List(ctx)
+	for _, skill := range all {
+		rows = append(rows, tui.Skill{Name: skill.Name, Key: skill.Key, Brief: skill.Brief, Description: skill.Description, Domain: skill.Domain, Hash: skill.Hash, Standing: standingOf(skill)})
+	}
+	return rows, err
+}
+
+func standingOf(skill skills.Skill) string {
+	switch {
+	case skill.Status != skills.Active:
+		return string(skill.Status)
+	case skill.Archived:
+		return "archived"
+	case skill.State == skills.Disabled || skill.State == skills.Pinned:
+		return string(skill.State)
+	}
+	return ""
 }
 
 func (s shelf) Search(ctx context.Context, query string) (names []string, err error) {
@@ -33,12 +49,17 @@ func (s shelf) Search(ctx context.Context, query string) (names []string, err er
 	return names, err
 }
 
-func (s shelf) Do(ctx context.Context, action skills.Action, name string) error {
-	return s.library.Do(ctx, action, []string{name})
+func (s shelf) Do(ctx context.Context, action, name string) error {
+	return s.library.Do(ctx, skills.Action(action), []string{name})
 }
 
 // Preview lints a skill that is read in place. Of any other it has the warnings of the last sync.
-func (s shelf) Preview(ctx context.Context, skill skills.Skill) (p tui.Preview, err error) {
+func (s shelf) Preview(ctx context.Context, name string) (p tui.Preview, err error) {
+	named, err := s.library.Named(ctx, name)
+	if err != nil || len(named) == 0 {
+		return p, err
+	}
+	skill := named[0]
 	p.Origin = s.library.Origin(skill)
 	if skill.Status == skills.Active {
 		if p.Body, _, err = s.library.Read(ctx, skill); err != nil {
@@ -48,11 +69,14 @@ func (s shelf) Preview(ctx context.Context, skill skills.Skill) (p tui.Preview, 
 	p.Tokens, p.MenuTokens = prompt.TokensIn(p.Body), prompt.TokensIn("- "+skill.Name+": "+skill.Brief)
 	if filepath.IsAbs(p.Origin) && skill.Folder != "" && skill.Status != skills.Deprecated {
 		report, err := lint.Run(ctx, []string{skill.Folder}, s.lint)
-		p.File, p.Findings = p.Origin, report.Findings
+		for _, f := range report.Findings {
+			p.Findings = append(p.Findings, tui.Finding{File: f.File, Line: f.Line, Problem: f.Problem, Fix: f.Fix, Error: f.Severity == lint.Error})
+		}
+		p.File = p.Origin
 		return p, err
 	}
 	for _, w := range skill.Warnings {
-		p.Findings = append(p.Findings, lint.Finding{File: w.File, Line: w.Line, Problem: w.Problem, Fix: w.Fix, Severity: lint.Warning})
+		p.Findings = append(p.Findings, tui.Finding{File: w.File, Line: w.Line, Problem: w.Problem, Fix: w.Fix, Error: w.Fatal})
 	}
 	return p, nil
 }

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"cinch/skills"
 	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/picker"
 	"cinch/ui/tui/internal/text"
@@ -25,10 +24,10 @@ const (
 type browser struct {
 	m      *model
 	list   *picker.Picker
-	skills map[string]skills.Skill
+	skills map[string]Skill
 	hits   []string
 	// preview is that of shown, and nil until it has been read.
-	shown                   skills.Skill
+	shown                   Skill
 	preview                 *Preview
 	stopPreview, stopSearch context.CancelFunc
 	pager
@@ -42,34 +41,16 @@ func (m *model) browse(query string) tea.Cmd {
 }
 
 func (b *browser) reload() tea.Cmd {
-	return fetch(b.m, func() ([]skills.Skill, error) { return b.m.options.Shelf.List(b.m.ctx) }, func(all []skills.Skill) tea.Cmd {
-		b.skills = make(map[string]skills.Skill, len(all))
+	return fetch(b.m, func() ([]Skill, error) { return b.m.options.Shelf.List(b.m.ctx) }, func(all []Skill) tea.Cmd {
+		b.skills = make(map[string]Skill, len(all))
 		items := make([]picker.Item, len(all))
 		for i, skill := range all {
 			b.skills[skill.Name] = skill
-			items[i] = picker.Item{Key: skill.Name, Title: skill.Name, About: skill.Brief, Words: skill.Description + " " + skill.Domain, Note: standingOf(skill)}
-			items[i].Dim = items[i].Note != "" && items[i].Note != pinned
+			items[i] = picker.Item{Key: skill.Name, Title: skill.Name, About: skill.Brief, Words: skill.Description + " " + skill.Domain, Note: skill.Standing, Dim: skill.Standing != "" && !skill.pinned()}
 		}
 		b.list.Set(items, b.hits...)
 		return b.look()
 	})
-}
-
-const pinned = "pinned"
-
-// standingOf is empty for a skill that is simply enabled.
-func standingOf(skill skills.Skill) string {
-	switch {
-	case skill.Status != skills.Active:
-		return string(skill.Status)
-	case skill.Archived:
-		return "archived"
-	case skill.State == skills.Disabled:
-		return "disabled"
-	case skill.State == skills.Pinned:
-		return pinned
-	}
-	return ""
 }
 
 // afterRest is fetch for work that the next key makes needless. stop ends the last of its kind.
@@ -112,14 +93,14 @@ func (b *browser) look() tea.Cmd {
 	skill, before := b.skills[item.Key], b.shown
 	if b.shown = skill; skill.Name != before.Name {
 		b.preview, b.pager = nil, pager{}
-	} else if b.width = -1; skill.Hash == before.Hash && skill.Status == before.Status && skill.Status == skills.Active {
+	} else if b.width = -1; skill == before && skill.Standing == "" {
 		return nil
 	}
 	if skill.Name == "" {
 		b.stopPreview()
 		return nil
 	}
-	return afterRest(b.m, &b.stopPreview, previewDelay, func(ctx context.Context) (Preview, error) { return b.m.options.Shelf.Preview(ctx, skill) }, func(preview Preview) tea.Cmd {
+	return afterRest(b.m, &b.stopPreview, previewDelay, func(ctx context.Context) (Preview, error) { return b.m.options.Shelf.Preview(ctx, skill.Name) }, func(preview Preview) tea.Cmd {
 		b.preview, b.width = &preview, -1
 		return nil
 	})
@@ -135,9 +116,9 @@ func (b *browser) update(msg tea.Msg) tea.Cmd {
 		b.m.closeOverlay()
 		b.m.draft(b.m.callOf(skill.Key) + " " + b.m.composer.Draft())
 	case name == "ctrl+e" && skill.Name != "":
-		return b.do(skills.Enable, skills.Disable, skill.Archived || skill.State == skills.Disabled)
+		return b.do("enable", "disable", skill.off())
 	case name == "ctrl+s" && skill.Name != "":
-		return b.do(skills.Unpin, skills.Pin, skill.State == skills.Pinned)
+		return b.do("unpin", "pin", skill.pinned())
 	case name == "ctrl+g" && b.preview != nil:
 		return b.edit()
 	default:
@@ -157,7 +138,7 @@ func (b *browser) moved() tea.Cmd {
 	return b.look()
 }
 
-func (b *browser) do(ifSo, otherwise skills.Action, so bool) tea.Cmd {
+func (b *browser) do(ifSo, otherwise string, so bool) tea.Cmd {
 	action, name := otherwise, b.shown.Name
 	if so {
 		action = ifSo
@@ -203,9 +184,9 @@ func (b *browser) previewBox(width, height int) []string {
 
 func (b *browser) keys() []string {
 	toggle, pin := "disable", "pin"
-	if b.shown.Archived || b.shown.State == skills.Disabled {
+	if b.shown.off() {
 		toggle = "enable"
-	} else if b.shown.State == skills.Pinned {
+	} else if b.shown.pinned() {
 		pin = "unpin"
 	}
 	return []string{"enter", "use", "ctrl+e", toggle, "ctrl+s", pin, "ctrl+g", "edit", "esc", "close"}

@@ -8,8 +8,6 @@ import (
 	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/engine/setup"
-	"cinch/skills"
-	"cinch/skills/lint"
 )
 
 // Agent is the session that the screen drives.
@@ -110,11 +108,33 @@ type Using struct {
 // Shelf is the skill library, as the browser needs it.
 type Shelf interface {
 	// List has each skill as it is on disk now.
-	List(ctx context.Context) ([]skills.Skill, error)
+	List(ctx context.Context) ([]Skill, error)
 	// Search names the enabled skills that the agent's search finds.
 	Search(ctx context.Context, query string) ([]string, error)
-	Preview(ctx context.Context, skill skills.Skill) (Preview, error)
-	Do(ctx context.Context, action skills.Action, name string) error
+	Preview(ctx context.Context, name string) (Preview, error)
+	// Do takes enable, disable, pin or unpin.
+	Do(ctx context.Context, action, name string) error
+}
+
+// Skill is a row of the browser.
+type Skill struct {
+	// Key is the name as it is typed after a slash.
+	Name, Key, Brief, Description, Domain string
+	// Hash changes with its text.
+	Hash string
+	// Standing is empty for one that is simply enabled. Otherwise it is pinned, disabled, archived, or why it did not load.
+	Standing string
+}
+
+func (s Skill) pinned() bool { return s.Standing == "pinned" }
+
+func (s Skill) off() bool { return s.Standing == "disabled" || s.Standing == "archived" }
+
+// Finding is one of lint's.
+type Finding struct {
+	File, Problem, Fix string
+	Line               int
+	Error              bool
 }
 
 // Preview is what there is to see of a skill.
@@ -122,7 +142,7 @@ type Preview struct {
 	Origin, Body string
 	// File is empty for a skill that cannot be edited where it is.
 	File     string
-	Findings []lint.Finding
+	Findings []Finding
 	// Tokens is what it costs when loaded, and MenuTokens what its line on the menu does.
 	Tokens, MenuTokens int
 }

@@ -16,35 +16,33 @@ import (
 	"cinch/engine/event"
 	"cinch/engine/form"
 	"cinch/engine/setup"
-	"cinch/skills"
-	"cinch/skills/lint"
 )
 
 // fakeShelf has every text of its skills and previews set to text, where that is not their name.
 type fakeShelf struct {
-	skills []skills.Skill
+	skills []Skill
 	text   string
 }
 
 func shelfOf(text string, names ...string) *fakeShelf {
 	shelf := &fakeShelf{text: text}
 	for _, name := range names {
-		shelf.skills = append(shelf.skills, skills.Skill{Name: name, Key: name, Brief: text, Description: text, Status: skills.Active})
+		shelf.skills = append(shelf.skills, Skill{Name: name, Key: name, Brief: text, Description: text})
 	}
 	return shelf
 }
 
-func (f *fakeShelf) List(context.Context) ([]skills.Skill, error) { return slices.Clone(f.skills), nil }
+func (f *fakeShelf) List(context.Context) ([]Skill, error) { return slices.Clone(f.skills), nil }
 
 func (*fakeShelf) Search(context.Context, string) ([]string, error) { return []string{"help"}, nil }
 
-func (f *fakeShelf) Preview(context.Context, skills.Skill) (Preview, error) {
-	return Preview{Origin: f.text, Body: "# Steps\n" + f.text, Tokens: 321, Findings: []lint.Finding{{File: "SKILL.md", Line: 3, Problem: f.text, Fix: f.text}}}, nil
+func (f *fakeShelf) Preview(context.Context, string) (Preview, error) {
+	return Preview{Origin: f.text, Body: "# Steps\n" + f.text, Tokens: 321, Findings: []Finding{{File: "SKILL.md", Line: 3, Problem: f.text, Fix: f.text}}}, nil
 }
 
-func (f *fakeShelf) Do(_ context.Context, action skills.Action, name string) error {
-	at := slices.IndexFunc(f.skills, func(s skills.Skill) bool { return s.Name == name })
-	f.skills[at].State = map[skills.Action]skills.State{skills.Disable: skills.Disabled, skills.Pin: skills.Pinned}[action]
+func (f *fakeShelf) Do(_ context.Context, action, name string) error {
+	at := slices.IndexFunc(f.skills, func(s Skill) bool { return s.Name == name })
+	f.skills[at].Standing = map[string]string{"disable": "disabled", "pin": "pinned"}[action]
 	return nil
 }
 

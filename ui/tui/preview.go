@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"cinch/skills"
-	"cinch/skills/lint"
 	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/markdown"
 	"cinch/ui/tui/internal/text"
@@ -18,11 +16,11 @@ import (
 const previewBytes = 12 << 10
 
 // describeSkill draws what the list knows of a skill, and then its preview once there is one.
-func describeSkill(t *theme.Theme, skill skills.Skill, preview *Preview, width int) []string {
+func describeSkill(t *theme.Theme, skill Skill, preview *Preview, width int) []string {
 	if skill.Name == "" {
 		return nil
 	}
-	facts := cmp.Or(standingOf(skill), "enabled")
+	facts := cmp.Or(skill.Standing, "enabled")
 	if preview != nil {
 		facts += fmt.Sprintf(" · about %d tokens loaded, %d on the menu", preview.Tokens, preview.MenuTokens)
 	}
@@ -36,7 +34,7 @@ func describeSkill(t *theme.Theme, skill skills.Skill, preview *Preview, width i
 	}
 	for _, f := range preview.Findings {
 		mark, ink := "! ", t.Warn
-		if f.Severity == lint.Error {
+		if f.Error {
 			mark, ink = "✗ ", t.Bad
 		}
 		lines = append(lines, text.Paint(ink, text.Hang(mark, "  ", text.Wrap(fmt.Sprintf("%s:%d: %s", filepath.Base(f.File), f.Line, f.Problem), width-2)))...)

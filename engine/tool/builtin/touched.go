@@ -27,7 +27,7 @@ func (c Config) census() census {
 		name, _ := filepath.Rel(c.Workspace, path)
 		switch {
 		case err != nil || name == ".":
-			return nil
+			return nil //nolint:nilerr // The rest of the walk is still worth having.
 		case len(found) == maxWatched:
 			found = nil
 			return fs.SkipAll
