@@ -17,9 +17,7 @@ func (s *Session) acceptAside(ctx context.Context, input Input) (opening, error)
 		return s.acceptCompact()
 	}
 	frame, err := s.reframe(ctx)
-	args, _ := json.Marshal(struct {
-		Command string `json:"command"`
-	}{input.Command})
+	args, _ := json.Marshal(shellArgs{input.Command})
 	events := append(s.state.abandonCalls("cinch stopped"), frame...)
 	return opening{events: append(events, s.state.newCalls(event.Call{Tool: "shell", Args: args, Origin: event.ByUser})...)}, err
 }

@@ -126,7 +126,7 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 	case call.Tool == "shell" && plan.Fruitless(step.Text, result.View):
 		c.finish(fruitless, exited, changes)
 		c.rethink(prompt.Fruitless())
-	case call.Tool == "read_file" && step.Verb != event.ReadStep:
+	case call.Prepares():
 		c.page = &prompt.Page{}
 		_ = json.Unmarshal(result.Data, c.page)
 	case step.Verb == event.AskStep, step.Verb == event.LoadStep:

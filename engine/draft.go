@@ -14,6 +14,10 @@ import (
 	"cinch/engine/prompt"
 )
 
+type shellArgs struct {
+	Command string `json:"command"`
+}
+
 type readArgs struct {
 	Path   string `json:"path"`
 	Offset int    `json:"offset,omitempty"`

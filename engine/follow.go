@@ -79,9 +79,7 @@ func (s *Session) take(step event.PlanStep) []event.Body {
 		if s.aids(aidLeniency) {
 			command = plan.Runnable(command, s.exists)
 		}
-		return s.stepCall("shell", struct {
-			Command string `json:"command"`
-		}{command})
+		return s.stepCall("shell", shellArgs{command})
 	case event.AskStep:
 		return s.stepCall("ask_user", struct {
 			Question string `json:"question"`
@@ -138,8 +136,11 @@ func (s *Session) hearPlan(ctx context.Context) error {
 
 // owed are the steps for the new files that the request names, and that no plan has made.
 func (s *Session) owed() (steps []event.PlanStep) {
+	if slices.Contains(demand.Acts(s.state.task.request), demand.Compute) {
+		return nil
+	}
 	for _, want := range s.lacks() {
-		if demand.IsFileName(want.Path) && !want.Gone && !want.Edits && !s.exists(want.Path) && !slices.Contains(demand.Acts(s.state.task.request), demand.Compute) {
+		if demand.IsFileName(want.Path) && !want.Gone && !want.Edits && !s.exists(want.Path) {
 			step := event.PlanStep{Verb: event.CreateStep, Path: want.Path}
 			if answer := s.state.task.course.answer; answer != "" {
 				step.Text = "the user's answer, which is: " + answer

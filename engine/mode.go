@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"slices"
+	"strings"
+
 	"cinch/engine/tool"
 )
 
@@ -16,7 +19,15 @@ const (
 	ReadOnlyMode
 )
 
-func (m Mode) String() string { return [...]string{"ask", "auto", "read-only"}[m] }
+var modeNames = []string{"ask", "auto", "read-only"}
+
+func (m Mode) String() string { return modeNames[m] }
+
+// ParseMode takes a mode's name in any letter case.
+func ParseMode(name string) (mode Mode, known bool) {
+	at := slices.IndexFunc(modeNames, func(known string) bool { return strings.EqualFold(known, name) })
+	return Mode(max(at, 0)), at >= 0
+}
 
 // Mode may be called during a run, as may SetMode, which holds from the next call on.
 func (s *Session) Mode() Mode { return Mode(s.mode.Load()) }

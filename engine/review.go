@@ -28,9 +28,13 @@ func (s *Session) review(answer string) string {
 		return prompt.Unproven(lacks, s.nextCall())
 	case untrue:
 		return prompt.Unfounded(claim.Path, s.pressing())
-	case a.doubts == 0 && s.pressing() && s.unrun(answer) != "":
-		return prompt.Unrun(s.unrun(answer))
-	case a.doubts == 0 && s.pressing() && s.guessed():
+	case a.doubts > 0 || !s.pressing():
+		return ""
+	}
+	if command := s.unrun(answer); command != "" {
+		return prompt.Unrun(command)
+	}
+	if s.guessed() {
 		return prompt.Guessed(s.glanced(), s.nextCall())
 	}
 	return ""

@@ -149,7 +149,10 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 	if err := cmp.Or(ctx.Err(), s.regard(ctx)); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.commit(ctx, s.flowNews()...), s.heed(ctx)); err != nil {
+	if err := s.commit(ctx, s.flowNews()...); err != nil {
+		return nil, err
+	}
+	if err := s.heed(ctx); err != nil {
 		return nil, err
 	}
 	task, limits := &s.state.task, s.limits()

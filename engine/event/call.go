@@ -25,6 +25,11 @@ type Call struct {
 	Planned *PlanStep `json:"planned,omitempty"`
 }
 
+// Prepares reports whether the call only reads the file that its planned step will write.
+func (c Call) Prepares() bool {
+	return c.Planned != nil && c.Tool == "read_file" && c.Planned.Verb != ReadStep
+}
+
 // TypedByUser reports whether the call is a command of the user's own.
 func (c Call) TypedByUser() bool { return c.Origin == ByUser && c.Tool == "shell" }
 

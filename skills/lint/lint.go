@@ -57,6 +57,9 @@ type Report struct {
 
 // Run lints all skills at or below the paths.
 func Run(ctx context.Context, paths []string, options Options) (Report, error) {
+	if options.Progress == nil {
+		options.Progress = func(int, int) {}
+	}
 	subjects, err := findSubjects(paths, &options)
 	if err != nil {
 		return Report{}, err

@@ -47,7 +47,7 @@ func (a *app) chat(ctx context.Context, which sessionChoice, draft string) error
 		Agent: opened.Agent, Session: s.id, Model: s.model.Name(), Workspace: a.workspace, Window: s.model.Window(), MaxSteps: a.settings.MaxSteps,
 		History: opened.History, Notices: opened.Notices, Library: feed.updates, Draft: draft, Theme: strings.ToLower(a.settings.Theme),
 		Earlier:  func() ([]string, error) { return a.db.Requests(ctx, a.workspace, historySessions) },
-		Sessions: sessionList{d}, Models: modelList{d, s.served}, Shelf: shelf{s.library, a.heldAgainst(s.library, lint.Options{Progress: func(int, int) {}})},
+		Sessions: sessionList{d}, Models: modelList{d, s.served}, Shelf: shelf{s.library, a.heldAgainst(s.library, lint.Options{})},
 		Files: func() []string { return engine.WorkspaceFiles(a.workspace, maxCompletions) },
 	})
 }

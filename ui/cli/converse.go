@@ -134,9 +134,8 @@ func (t *talk) listen(ctx context.Context) (*engine.Input, error) {
 }
 
 func (t *talk) setMode(name string) {
-	modes := []engine.Mode{engine.AskMode, engine.AutoMode, engine.ReadOnlyMode}
-	if at := slices.IndexFunc(modes, func(mode engine.Mode) bool { return strings.EqualFold(mode.String(), name) }); at >= 0 {
-		t.session.SetMode(modes[at])
+	if mode, known := engine.ParseMode(name); known {
+		t.session.SetMode(mode)
 	}
 	t.app.tell("The mode is %s. There are ask, auto and read-only.", t.session.Mode())
 }

@@ -96,13 +96,15 @@ func TestHistoryIsSearchedFromTheNewest(t *testing.T) {
 
 func TestQueueWaitsBehindAForm(t *testing.T) {
 	s := open(t)
-	s.agent.run = func(_ context.Context, _ engine.Input, o event.Observer) error {
-		emit(o, asking(form.Quick("Which?", []string{"a"}))...)
-		return nil
-	}
+	s.agent.run = askWhich
 	s.press("one", "enter", "two", "enter").sent("one")
 	s.agent.run = nil
 	s.press("enter").sent("one", "", "two")
+}
+
+func askWhich(_ context.Context, _ engine.Input, o event.Observer) error {
+	emit(o, asking(form.Quick("Which?", []string{"a"}))...)
+	return nil
 }
 
 func untilInterrupted(ctx context.Context, in engine.Input, o event.Observer) error {
@@ -170,10 +172,7 @@ func TestProseIsNeverGivenBackAsPartOfACommand(t *testing.T) {
 
 func TestSteeringDoesNotOutliveItsTask(t *testing.T) {
 	s := open(t)
-	s.agent.run = func(_ context.Context, _ engine.Input, o event.Observer) error {
-		emit(o, asking(form.Quick("Which?", []string{"a"}))...)
-		return nil
-	}
+	s.agent.run = askWhich
 	s.press("one", "enter", "the other", "enter").sent("one")
 	s.agent.run = nil
 	s.press("new task", "enter").shows("› the other").sent("one", "new task")

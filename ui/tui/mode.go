@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,17 +16,16 @@ const autoDelay = 2 * time.Second
 
 // setMode takes the next one if it is given no name. It answers no form that already waits.
 func (m *model) setMode(name string) tea.Cmd {
-	at := slices.IndexFunc(modes, func(mode engine.Mode) bool { return strings.EqualFold(mode.String(), name) })
+	mode, known := engine.ParseMode(name)
 	if name == "" {
-		at = (slices.Index(modes, m.shownMode()) + 1) % len(modes)
-	}
-	if at < 0 {
+		mode = modes[(slices.Index(modes, m.shownMode())+1)%len(modes)]
+	} else if !known {
 		m.warn("The modes are read-only, ask and auto.")
 		return nil
 	}
-	m.flash = "[" + modes[at].String() + "] " + [...]string{"Writes and commands ask first", "Writes and sandboxed commands run unasked", "Writes and commands are refused"}[at]
-	if m.autoSince = (time.Time{}); name != "" || modes[at] != engine.AutoMode {
-		m.options.Agent.(Guarded).SetMode(modes[at])
+	m.flash = "[" + mode.String() + "] " + [...]string{"Writes and commands ask first", "Writes and sandboxed commands run unasked", "Writes and commands are refused"}[mode]
+	if m.autoSince = (time.Time{}); name != "" || mode != engine.AutoMode {
+		m.options.Agent.(Guarded).SetMode(mode)
 		return nil
 	}
 	since := time.Now()

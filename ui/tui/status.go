@@ -18,11 +18,11 @@ func (m *model) status() string {
 		return text.Cut(" "+m.activity()+"  "+m.theme.Warn.Render(plain.Line(m.flash, m.width)), m.width-1)
 	}
 	left := " " + m.theme.Strong.Render(plain.Line(m.options.Model, m.width/3)) + m.mode() + "  " + m.activity()
+	keys := m.hints()
 	// An overlay's keys are the only way to learn of them.
-	if m.overlay != nil && text.Width(left+m.theme.Keys(m.hints()...))+3 > m.width {
+	if m.overlay != nil && text.Width(left+m.theme.Keys(keys...))+3 > m.width {
 		left = " " + m.activity()
 	}
-	keys := m.hints()
 	for len(keys) > 0 && text.Width(left+m.theme.Keys(keys...))+3 > m.width {
 		keys = keys[2:]
 	}

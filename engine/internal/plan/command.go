@@ -48,10 +48,8 @@ func wholeFileCommand(step event.PlanStep, rest string) string {
 	switch {
 	case step.Verb == "delete" && step.Text == "", step.Verb == event.EditStep && removes.MatchString(step.Text):
 		return "rm -r " + quote(step.Path)
-	case step.Verb == event.EditStep && renamed != nil && strings.Contains(renamed[1], "/"):
-		return "mv " + quote(step.Path) + " " + quote(renamed[1])
 	case step.Verb == event.EditStep && renamed != nil:
-		return "mv " + quote(step.Path) + " " + quote(path.Join(path.Dir(step.Path), renamed[1]))
+		return renameCommand(step.Path, renamed[1])
 	case step.Verb == event.CreateStep && strings.HasSuffix(step.Path, "/"):
 		return "mkdir -p " + quote(step.Path)
 	case pair == nil:
@@ -61,6 +59,14 @@ func wholeFileCommand(step event.PlanStep, rest string) string {
 		return "cp -r " + quote(pair[1]) + " " + quote(pair[2])
 	}
 	return ""
+}
+
+// renameCommand leaves a file in its folder unless the new name has one.
+func renameCommand(from, to string) string {
+	if !strings.Contains(to, "/") {
+		to = path.Join(path.Dir(from), to)
+	}
+	return "mv " + quote(from) + " " + quote(to)
 }
 
 // quote keeps a path from becoming an option or a command.

@@ -64,13 +64,10 @@ var (
 
 // reworded turns a step that would not do what it is meant to into one that does.
 func (s Scene) reworded(step event.PlanStep, earlier []event.PlanStep) event.PlanStep {
-	if m := renaming.FindStringSubmatch(step.Text); m != nil && step.Verb == event.EditStep && slices.Contains(s.Files, s.find(unquote(m[1]))) {
+	if m := renaming.FindStringSubmatch(step.Text); m != nil && step.Verb == event.EditStep {
 		from, to := s.find(unquote(m[1])), unquote(m[2])
-		if !strings.Contains(to, "/") {
-			to = path.Join(path.Dir(from), to)
-		}
-		if step.Path == from || path.Base(step.Path) == path.Base(to) {
-			return event.PlanStep{Verb: event.RunStep, Text: "mv " + quote(from) + " " + quote(to)}
+		if slices.Contains(s.Files, from) && (step.Path == from || path.Base(step.Path) == path.Base(to)) {
+			return event.PlanStep{Verb: event.RunStep, Text: renameCommand(from, to)}
 		}
 	}
 	if step.Verb != event.RunStep {

@@ -77,7 +77,7 @@ func (d *Dialog) CanGoBack() bool { return len(d.pages) > 1 }
 // is one to type in, so a sentence meant for the composer cannot pick an option.
 func (d *Dialog) Takes(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
-	return d.page().typed || isKey && (key.Text == "" || key.Code == tea.KeySpace)
+	return d.Typed() || isKey && (key.Text == "" || key.Code == tea.KeySpace)
 }
 
 // Update handles a key or a paste. The outcome is nil until the dialog ends.
@@ -117,7 +117,7 @@ func (d *Dialog) Keys() []string {
 	switch {
 	case d.page().followUp:
 		return append(keys, "esc", "back")
-	case len(d.pages) > 1:
+	case d.CanGoBack():
 		keys = append([]string{"shift+tab", "back"}, keys...)
 	}
 	return append(keys, "esc", d.escape)

@@ -38,7 +38,7 @@ func (s *State) takeUp(call event.Call) {
 		return
 	}
 	if at := slices.Index(s.Planned, *call.Planned); at >= 0 {
-		if call.Tool != "read_file" || call.Planned.Verb == event.ReadStep {
+		if !call.Prepares() {
 			at++
 		}
 		s.Planned = s.Planned[at:]

@@ -52,8 +52,7 @@ func (c *callCell) render(l look) []string {
 
 // isChore is true of the harness's own calls, among them the read that comes before a planned edit.
 func isChore(call event.Call) bool {
-	prepares := call.Planned != nil && call.Tool == "read_file" && call.Planned.Verb != event.ReadStep
-	return prepares || call.Origin != event.ByModel && !call.TypedByUser()
+	return call.Prepares() || call.Origin != event.ByModel && !call.TypedByUser()
 }
 
 // routine reports whether the harness made the call, and it went well. A flow's question is not routine: its answers matter.
