@@ -181,3 +181,26 @@ func TestFindTakesOnlyTheServersThatItKnows(t *testing.T) {
 		t.Errorf("found %s", got)
 	}
 }
+
+func TestNoRequestIsSentOnTheConnectionOfAStream(t *testing.T) {
+	c := serve(t, map[string][]string{"/v1/models": {onVLLM}})
+	var spent sync.Map
+	others := c.Config.Handler
+	c.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, dropped := spent.Load(r.RemoteAddr); dropped {
+			panic(http.ErrAbortHandler)
+		}
+		if r.Method == http.MethodGet {
+			others.ServeHTTP(w, r)
+			return
+		}
+		spent.Store(r.RemoteAddr, true)
+		fmt.Fprint(w, calling("stop"))
+	})
+	chat := c.open(t, Window{})
+	for range 3 {
+		if _, err := chat.Chat(t.Context(), model.Request{}, func(model.Delta) {}); err != nil {
+			t.Fatal(err)
+		}
+	}
+}

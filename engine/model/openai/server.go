@@ -91,6 +91,8 @@ func (s *Server) send(ctx context.Context, address *url.URL, body any) (io.ReadC
 	}
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
+		// llama-server drops a connection after a stream without saying so, and a request sent on it just then is lost.
+		request.Close = true
 	}
 	if s.key != "" {
 		request.Header.Set("Authorization", "Bearer "+s.key)
