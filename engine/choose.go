@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/demand"
+	"cinch/engine/internal/survey"
 	"cinch/engine/model"
 	"cinch/engine/prompt"
 	"cinch/engine/tool/builtin"
@@ -25,7 +27,7 @@ const (
 func (s *Session) chooseSkill(ctx context.Context) error {
 	s.observer.Live(event.Live{Phase: event.Choosing})
 	began := time.Now()
-	results, err := s.config.Skills.Search(ctx, skills.Query{Text: s.state.task.request, Limit: shownCandidates, Whole: true})
+	results, err := s.config.Skills.Search(ctx, s.skillQuery(s.state.task.request))
 	if err != nil {
 		return err
 	}
@@ -50,13 +52,28 @@ func (s *Session) chooseSkill(ctx context.Context) error {
 	return s.commit(ctx, events...)
 }
 
+func (s *Session) skillQuery(request string) skills.Query {
+	return skills.Query{Text: request, Limit: shownCandidates, Whole: true, Chore: s.isChore(request)}
+}
+
+// isChore reports whether a request is plain work on the workspace's own text files.
+func (s *Session) isChore(request string) bool {
+	acts, workspace := demand.Acts(request), s.config.Tools.Workspace
+	if len(acts) > 0 && acts[0] == demand.Work {
+		return false
+	}
+	shown := slices.ContainsFunc(namedFiles(workspace, request), func(path string) bool { return len(s.state.seen[path]) > 0 })
+	rearranges := slices.ContainsFunc(acts, func(act demand.Act) bool { return act >= demand.Append && act != demand.Mend })
+	return shown || rearranges && survey.Alludes(workspace, request)
+}
+
 // chooseForPart gives each part of a checklist its own skill, where search alone is sure of one.
 func (s *Session) chooseForPart(ctx context.Context) ([]event.Body, error) {
 	task := &s.state.task
 	if task.agenda.opened == 0 || task.agenda.sought || task.skilled || task.steps > task.partBegan || !s.aids(aidSelection) {
 		return nil, nil
 	}
-	results, err := s.config.Skills.Search(ctx, skills.Query{Text: task.goal(), Limit: shownCandidates, Whole: true})
+	results, err := s.config.Skills.Search(ctx, s.skillQuery(task.goal()))
 	if err != nil || results.Verdict != skills.ClearWinner {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/internal/demand"
+	"cinch/engine/internal/survey"
 	"cinch/engine/prompt"
 )
 
@@ -97,6 +98,9 @@ func (s *Session) commands() (commands []string) {
 	if !s.aids(aidTips) || s.state.task.steered || demand.Hedged(s.state.task.request) {
 		return nil
 	}
+	if command := s.evidentCommand(); command != "" {
+		return []string{command}
+	}
 	chores := s.chores()
 	for i := range chores {
 		if command := prompt.Command(withDestination(chores[i:]), s.firstLine); command != "" {
@@ -104,6 +108,16 @@ func (s *Session) commands() (commands []string) {
 		}
 	}
 	return commands
+}
+
+// evidentCommand is for a request whose clauses say nothing one by one.
+func (s *Session) evidentCommand() string {
+	made := ""
+	if earlier := s.state.earlierTouches; len(earlier) > 0 && earlier[len(earlier)-1].created && s.exists(earlier[len(earlier)-1].path) {
+		made = earlier[len(earlier)-1].path
+	}
+	workspace := s.config.Tools.Workspace
+	return prompt.Evident(s.state.task.request, namedFiles(workspace, s.state.task.request), made, func() []string { return survey.Files(workspace) })
 }
 
 // firstLine is empty for a file of which the gate has shown the model nothing.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,8 @@ type course struct {
 	learned, reasked bool
 	// asks is what the user has said since the request, and answer their latest to a question.
 	asks, answer string
+	// complaint is what the latest command that failed printed.
+	complaint string
 	// taken holds each step that was finished or given up.
 	taken []taken
 }
@@ -123,6 +126,7 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 	case json.Unmarshal(result.Data, &command) == nil && command.ExitCode != 0:
 		c.finish(fmt.Sprintf("it ended with exit code %d", command.ExitCode), exited, changes)
 		c.rethink("That command failed. Do it another way.")
+		c.complaint = result.View
 	case call.Tool == "shell" && plan.Fruitless(step.Text, result.View):
 		c.finish(fruitless, exited, changes)
 		c.rethink(prompt.Fruitless())
@@ -169,21 +173,37 @@ func (c *course) undone() (left []string) {
 	return left
 }
 
-// fresh is a plan without the steps that were taken. A plan that passes over a failure deletes nothing,
-// and one that mends what a command of the request found runs that command again, ahead of any deletion.
+var spares = regexp.MustCompile(`(?i)\b(?:keep|leave|not|don['’]t|never)\b`)
+
+// fresh is a plan without the steps that were taken. A plan that passes over a failure, or over the user's "keep it", deletes nothing.
+// One that mends what a command found runs that command again, ahead of any deletion.
 func (c *course) fresh(steps []event.PlanStep, request string, changes int) []event.PlanStep {
-	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep })
-	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return c.repeats(step, changes) })
-	if len(c.taken) == 0 || len(steps) == 0 {
+	if len(c.taken) == 0 {
 		return steps
 	}
-	switch last := c.taken[len(c.taken)-1]; {
-	case last.failure == "":
-	case !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.carried, step) }):
+	last := c.taken[len(c.taken)-1]
+	failed := last.code == exited && last.failure != fruitless
+	insists := failed && slices.Contains(steps, last.PlanStep)
+	for i, step := range steps {
+		if failed && step.Verb == event.EditStep && c.repeats(step, changes) {
+			steps[i].Text += plan.Blame(step.Path, c.complaint)
+		}
+	}
+	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep || step.Verb == event.CreateStep })
+	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return c.repeats(step, changes) })
+	passesOver := !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.carried, step) })
+	switch {
+	case last.failure == "" || len(steps) == 0:
+	case passesOver && insists:
+		// It is the same plan, whose later steps count on the one that failed.
+		return nil
+	case passesOver, last.code == tool.Denied && spares.MatchString(c.asks[strings.LastIndex(c.asks, "said:")+1:]):
 		return slices.DeleteFunc(steps, plan.Removes)
-	case edits && last.code == exited && last.failure != fruitless && strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:])):
-		if removal := slices.IndexFunc(steps, plan.Removes); removal >= 0 {
-			return slices.Insert(steps, removal, last.PlanStep)
+	case edits && failed && !slices.Contains(steps, last.PlanStep) && (insists || strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:]))):
+		if after := slices.IndexFunc(steps, func(step event.PlanStep) bool {
+			return plan.Removes(step) || step.Verb == event.RunStep && slices.Contains(c.carried, step)
+		}); after >= 0 {
+			return slices.Insert(steps, after, last.PlanStep)
 		}
 		return append(steps, last.PlanStep)
 	}

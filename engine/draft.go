@@ -24,6 +24,13 @@ type readArgs struct {
 	Limit  int    `json:"limit,omitempty"`
 }
 
+type editArgs struct {
+	Path string `json:"path"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+	All  bool   `json:"all,omitempty"`
+}
+
 // takeWrite reads what a step will change, and then asks for the new text. A small model
 // cannot quote the text to replace, but it can write a short passage anew.
 func (s *Session) takeWrite(step event.PlanStep) []event.Body {
@@ -32,14 +39,18 @@ func (s *Session) takeWrite(step event.PlanStep) []event.Body {
 	case page != nil && page.From == 0:
 		return []event.Body{event.Skip{Why: "it is not a text file"}}
 	case page != nil:
-		if revised, settled := plan.Literal(page.Content, step.Text); settled && step.Verb == event.EditStep {
+		if revised, settled := plan.Settled(page.Content, step.Text, s.state.task.request); settled && step.Verb == event.EditStep {
 			return s.revise(page.Content, revised)
 		}
 		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, page.Content, page.Partial())}}
 	case step.Verb == event.CreateStep && !s.exists(step.Path):
 		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, "", false)}}
 	}
-	passage, found := survey.Passage(step.Path, s.peek(step.Path), step.Text, s.state.task.request)
+	text := s.peek(step.Path)
+	if old, fresh, ok := plan.Throughout(text, step.Text); ok {
+		return s.stepCall("edit_file", editArgs{step.Path, old, fresh, true})
+	}
+	passage, found := survey.Passage(step.Path, text, step.Text, s.state.task.request)
 	if !found {
 		return []event.Body{event.Skip{Why: "nothing in the file matches the change"}}
 	}
@@ -55,11 +66,7 @@ func (s *Session) revise(old, revised string) []event.Body {
 	if revised == old {
 		return []event.Body{event.Skip{Why: alreadySo}}
 	}
-	return s.stepCall("edit_file", struct {
-		Path string `json:"path"`
-		Old  string `json:"old"`
-		New  string `json:"new"`
-	}{s.state.task.course.steps[0].Path, old, revised})
+	return s.stepCall("edit_file", editArgs{Path: s.state.task.course.steps[0].Path, Old: old, New: revised})
 }
 
 // peek is for finding a place in a file. It is empty for one that cannot be read, which the gate then reports.

@@ -164,7 +164,11 @@ func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
 		return steps
 	}
 	task := &s.state.task
-	return plan.Scene{Asked: task.request + task.course.asks, Files: survey.Files(s.config.Tools.Workspace), Text: s.peek}.Vet(steps)
+	scene := plan.Scene{Asked: task.request + task.course.asks, Files: survey.Files(s.config.Tools.Workspace), Text: s.peek, Barred: s.outOfScope}
+	if steps = scene.Vet(steps); task.course.rounds == 0 {
+		return scene.Completed(steps)
+	}
+	return steps
 }
 
 // shortfall lists what the task has left undone.

@@ -139,3 +139,19 @@ func TestADeletionWaitsForTheCommandBeforeItHoweverOftenThatIsMended(t *testing.
 	r.run(event.Done, text("Run sh save.sh, then delete a.txt"), both, say("1. EDIT save.sh: change 1 to 2\n2. RUN rm a.txt"), both)
 	r.equal(r.read("a.txt"), "x")
 }
+
+func TestAnEditThatACommandComplainsOfIsMadeAgain(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.sh": "echo one\n"})
+	const steps = "1. EDIT a.sh: say two\n2. RUN sh a.sh"
+	r.run(event.Done, text("it should say two, try it"), say(steps), draft("eco two\n"), say(steps), draft("echo two\n"), say("It says two."))
+	r.has(r.sent(), "mend the cause of: a.sh: 1: eco: not found", "$ sh a.sh\ntwo")
+}
+
+func TestWhatTheUserSaysToKeepIsNotDeleted(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "x"})
+	r.config.Yes = false
+	r.run(event.Waiting, text("pack it and drop it"), say("1. RUN cp a.txt b\n2. RUN rm a.txt"))
+	r.run(event.Waiting, answer(form.Values{"approve": false, "reason": "call it c, and keep the file"}), say("1. RUN cp a.txt c\n2. RUN rm a.txt"))
+	r.run(event.Done, answer(form.Values{"approve": true}))
+	r.equal([]string{r.read("a.txt"), r.read("c")}, []string{"x", "x"})
+}

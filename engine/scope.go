@@ -16,7 +16,7 @@ import (
 // checkScope refuses to let the model change a file that was there before, where the request names others as all that is to change.
 func (s *Session) checkScope(a admission) error {
 	task := &s.state.task
-	if len(task.scope) == 0 || task.skilled || len(task.flow) > 0 || a.call.Origin != event.ByModel || !s.aids(aidReview) {
+	if len(task.scope) == 0 || a.call.Origin != event.ByModel {
 		return nil
 	}
 	var victims []string
@@ -30,14 +30,19 @@ func (s *Session) checkScope(a admission) error {
 			victims = append(victims, matches...)
 		}
 	}
-	for _, victim := range victims {
-		covers := func(named string) bool { return touch{path: victim}.concerns(named) }
-		// People write "the README".
-		stem := strings.TrimSuffix(path.Base(victim), path.Ext(victim))
-		meant := stem != strings.ToLower(stem) && slices.Contains(strings.Fields(strings.NewReplacer(". ", " ", ",", " ").Replace(task.request+" ")), stem)
-		if !meant && !slices.ContainsFunc(task.scope, covers) && !slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.path == victim }) {
-			return tool.Errorf(tool.Failed, "The request does not ask to change %s. Change only %s.", victim, strings.Join(task.scope, ", "))
-		}
+	if i := slices.IndexFunc(victims, s.outOfScope); i >= 0 {
+		return tool.Errorf(tool.Failed, "The request does not ask to change %s. Change only %s.", victims[i], strings.Join(task.scope, ", "))
 	}
 	return nil
+}
+
+func (s *Session) outOfScope(file string) bool {
+	task := &s.state.task
+	if len(task.scope) == 0 || task.skilled || len(task.flow) > 0 || !s.aids(aidReview) {
+		return false
+	}
+	// People write "the README".
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	meant := stem != strings.ToLower(stem) && slices.Contains(strings.Fields(strings.NewReplacer(". ", " ", ",", " ").Replace(task.request+" ")), stem)
+	return !meant && !slices.ContainsFunc(task.scope, touch{path: file}.concerns) && !slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.path == file })
 }

@@ -17,6 +17,8 @@ type Query struct {
 	Limit int
 	// Whole keeps a | in Text from splitting it into directions, as suits a user's own message.
 	Whole bool
+	// Chore marks a request about files that are at hand. Its words are theirs as much as any skill's, so the verdict asks for more.
+	Chore bool
 	// Caller is User to also rank the skills that are kept for the user's own call.
 	Caller Caller
 	// Trial overrides the configured ranking, and keeps the search out of the shadow log.
@@ -87,7 +89,7 @@ func (l *Library) Search(ctx context.Context, query Query) (Results, error) {
 		if pools[i].vectorFault != nil {
 			whyNot = "the vector search failed: " + pools[i].vectorFault.Error()
 		}
-		if results.Verdict == NothingFits {
+		if pools[i].chore = query.Chore; results.Verdict == NothingFits {
 			results.Verdict = pools[i].verdict(ranking)
 		}
 	}

@@ -23,7 +23,11 @@ type evidence struct {
 	small bool
 	// cosines is set when the hits have cosines on the scale that the weights were fitted for.
 	cosines bool
+	chore   bool
 }
+
+// choreOdds is the least that loads a skill for a chore. Chores that needed none reached 3.9, and half of the requests that need one pass 5.6.
+const choreOdds = 5
 
 // judge decides by the scores whether any skill is wanted, since a small model says yes too readily.
 // It also picks worse than search, so it is left only the near ties. hits are fused by the default ranking.
@@ -32,7 +36,7 @@ func (e evidence) judge(hits []Hit) Verdict {
 		return NothingFits
 	}
 	first := hits[0]
-	if e.logOdds(first) < 0 && !e.describes(first) {
+	if e.logOdds(first) < 0 && !e.describes(first) || e.chore && !e.small && e.logOdds(first) < choreOdds {
 		return NothingFits
 	}
 	tie := 0.01

@@ -107,7 +107,15 @@ func TestJobsAreListedAndNotRun(t *testing.T) {
 		"package.json": `{"name": "x", "scripts": {"dev": "vite --base \"/}\"", "e2e": "a && b"}, "dependencies": {"no": "1"}}`,
 	}, `sh "$S/job-runner/scripts/jobs.sh"`),
 		"make build  # Compile it\nmake test  # Check it\nmake lint  # Check it\nnpm run dev  # vite --base \\\"/}\\\"\nnpm run e2e  # a && b\n"+
-			"\nNone of these has been run. If the user wants one run, call shell now with its command.\n")
+			"\nNone of these has been run. If the user wants one run, call shell now with its command. Otherwise answer with this list.\n")
+}
+
+func TestAJobsNameGivesItsCall(t *testing.T) {
+	files := map[string]string{"Makefile": "test: ## build it first\nbuild:\n"}
+	equal(t, run(t, files, `sh "$S/job-runner/scripts/jobs.sh" tests`), "It has not been run yet. Call shell now with command: make test\n")
+	if said := run(t, files, `sh "$S/job-runner/scripts/jobs.sh" first`); !strings.Contains(said, "make build\n\nNone of these") {
+		t.Error(said)
+	}
 }
 
 func TestLogLinesAreGroupedByKind(t *testing.T) {

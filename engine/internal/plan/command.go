@@ -136,3 +136,13 @@ func folderWritten(node syntax.Node) string {
 	}
 	return "."
 }
+
+// Blame is what to add to an edit's words when a command has complained of its file since. It is empty for any other file.
+func Blame(file, complaint string) string {
+	lines := filled(complaint)
+	if len(lines) < 2 || !strings.Contains(complaint, path.Base(file)) {
+		return ""
+	}
+	// The very last line gives the exit code.
+	return ". It still fails, so mend the cause of: " + lines[len(lines)-2]
+}

@@ -19,6 +19,9 @@ var (
 // Literal makes a change whose words settle it. That is quicker than a draft, and copies nothing wrongly.
 // It reports false where they leave a doubt.
 func Literal(text, change string) (string, bool) {
+	if m := everyOne.FindStringSubmatch(change); m != nil {
+		return replace(text, m[1], m[2]), true
+	}
 	lines := slices.Collect(strings.Lines(text))
 	if m := fromTo.FindStringSubmatch(change); m != nil {
 		if revised, ok := replaceOnce(lines, unquote(m[1]), unquote(m[2]), unquote(m[4])); ok {

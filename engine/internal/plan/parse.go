@@ -62,8 +62,14 @@ func (p Plan) trimmed() Plan {
 	return p
 }
 
-// loops lets a command be run a second time, as a check is after a fix.
+// loops lets a command be run a second time, as a check is after a fix. A second try at a file that a command just wrote is a loop too.
 func loops(steps []event.PlanStep, next event.PlanStep) bool {
+	if len(steps) > 0 && next.Verb == event.RunStep {
+		this, last := overwrite.FindStringSubmatch(next.Text), overwrite.FindStringSubmatch(steps[len(steps)-1].Text)
+		if this != nil && last != nil && this[2] == last[2] && !strings.Contains(this[1], this[2]) {
+			return true
+		}
+	}
 	first := slices.Index(steps, next)
 	return first >= 0 && (next.Verb != event.RunStep || first == len(steps)-1 || slices.Contains(steps[first+1:], next))
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -15,6 +16,8 @@ type Scene struct {
 	Asked string
 	Files []string
 	Text  func(path string) string
+	// Barred, if set, tells the files that the request does not let change.
+	Barred func(path string) bool
 }
 
 // Vet mends the slips that a small model makes in a plan, and drops the steps that it adds from habit.
@@ -22,7 +25,7 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 	for _, step := range steps {
 		step = s.placed(s.reworded(step, vetted), vetted)
 		if step.Verb == event.RunStep {
-			step.Text = s.withTrueSeparator(s.withQuotedPaths(step.Text))
+			step.Text = s.inPlace(s.withEveryImage(s.withTrueSeparator(s.withQuotedPaths(step.Text))))
 		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
 		if !again && !s.unasked(step) {
@@ -44,11 +47,13 @@ var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`\bgit (?:add|commit|push|reset|checkout)\b`), regexp.MustCompile(`(?i)\b(?:git|commit|push|stag|branch|check.?(?:in|out))`)},
 	{regexp.MustCompile(`\b(?:pip3?|npm|yarn|apt|apt-get|brew) install\b`), regexp.MustCompile(`(?i)\binstall|\bset.?up`)},
 	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
+	{regexp.MustCompile(`\bln -s\b| -type l\b`), regexp.MustCompile(`(?i)sym\w* ?link|soft ?link|\bln\b|(?:create|make|add) a link`)},
+	{regexp.MustCompile(`^(?:python3?|node|sh|bash):?$`), regexp.MustCompile(`(?i)\binteractive`)},
 }
 
 func (s Scene) unasked(step event.PlanStep) bool {
 	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
-		return Moot(s.Text(step.Path), step.Text)
+		return Moot(s.Text(step.Path), step.Text) || s.Barred != nil && s.Barred(step.Path)
 	}
 	return step.Verb == event.RunStep && slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {
 		return habit[0].MatchString(step.Text) && !habit[1].MatchString(s.Asked)
@@ -70,6 +75,10 @@ func (s Scene) reworded(step event.PlanStep, earlier []event.PlanStep) event.Pla
 			return event.PlanStep{Verb: event.RunStep, Text: renameCommand(from, to)}
 		}
 	}
+	// It makes up a file that the user took for granted.
+	if step.Verb == event.CreateStep && !slices.Contains(s.Files, step.Path) && presumed(step.Path, s.Asked) {
+		step.Verb = event.EditStep
+	}
 	if step.Verb != event.RunStep {
 		return step
 	}
@@ -89,6 +98,16 @@ func (s Scene) reworded(step event.PlanStep, earlier []event.PlanStep) event.Pla
 		return event.PlanStep{Verb: event.EditStep, Path: m[2]}
 	}
 	return step
+}
+
+var (
+	presumes = regexp.MustCompile(`(?i)^(?:please |can you )?(?:mark|change|update|edit|fix|correct|bump|remove|delete|replace|raise|lower|increase|decrease|in) `)
+	makes    = regexp.MustCompile(`(?i)\b(?:creat|writ|sav|mak|new|add|put|generat|stor|cop|record|list|not[ei]|log|into|then|and)`)
+)
+
+// presumed reports whether a request only changes a file, and so counts on its being there.
+func presumed(file, request string) bool {
+	return strings.Contains(request, file) && presumes.MatchString(request) && !makes.MatchString(strings.ReplaceAll(request, file, ""))
 }
 
 var model = regexp.MustCompile(`(?i)\b(?:like|as|of) ([\w./-]+\.\w+)`)
@@ -124,6 +143,42 @@ func (s Scene) withTrueSeparator(command string) string {
 		return "awk " + m[1]
 	}
 	return command
+}
+
+var (
+	sorts     = regexp.MustCompile(`^sort (?:-\S+ )*([\w./-]+)(?: \| uniq)?$`)
+	wantsSeen = regexp.MustCompile(`(?i)\b(?:show|print|tell|list|display|give|what|which|who|how|not|don['’]t|without|leave|into|to|as)\b`)
+	sameFile  = regexp.MustCompile(`(?i)\bin.place\b|\bsame file\b`)
+)
+
+// inPlace keeps what a sort prints, where the user wanted the file sorted.
+func (s Scene) inPlace(command string) string {
+	if m := sorts.FindStringSubmatch(command); m != nil && (sameFile.MatchString(s.Asked) || !wantsSeen.MatchString(s.Asked)) && strings.Contains(s.Asked, m[1]) {
+		return command + " > " + m[1]
+	}
+	return command
+}
+
+var (
+	imageGlob = regexp.MustCompile(`(?i) ([\w./-]*/)?\*\.(?:jpe?g|png|gif|webp|heic|bmp|svg)(?: \S*\*\.\w+)*`)
+	imageFile = regexp.MustCompile(`(?i)\.(?:jpe?g|png|gif|webp|heic|bmp|svg)$`)
+	images    = regexp.MustCompile(`(?i)\bthe (?:images|image files|pictures|photos)\b`)
+	imageKind = regexp.MustCompile(`(?i)\b(?:jpe?g|png|gif|webp|heic|bmp|svg)s?\b`)
+)
+
+// withEveryImage gives "the images" each extension that they have. A small model names one.
+func (s Scene) withEveryImage(command string) string {
+	m := imageGlob.FindStringSubmatch(command)
+	if m == nil || !images.MatchString(s.Asked) || imageKind.MatchString(s.Asked) || !strings.Contains(" "+command, " mv ") && !strings.Contains(" "+command, " cp ") {
+		return command
+	}
+	globs := ""
+	for _, file := range s.Files {
+		if glob := " " + m[1] + "*" + path.Ext(file); path.Dir(file) == path.Clean(m[1]) && imageFile.MatchString(file) && !strings.Contains(globs, glob) {
+			globs += glob
+		}
+	}
+	return strings.Replace(command, m[0], cmp.Or(globs, m[0]), 1)
 }
 
 func (s Scene) withQuotedPaths(command string) string {

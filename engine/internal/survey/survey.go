@@ -70,6 +70,16 @@ func Survey(workspace, request string, recent []string) (excerpts []Excerpt) {
 // spreads marks a request that reaches past the files which it names.
 var spreads = regexp.MustCompile(`(?i)\b(?:and|too|also|everywhere|every|all|wherever|fix|why)\b`)
 
+// Alludes reports whether a request has the name or the extension of a file, or the name of a folder.
+// In a large workspace some word always does, so only the shallowest files count.
+func Alludes(workspace, request string) bool {
+	const shallowest = 60
+	asked := terms(request)
+	return slices.ContainsFunc(terms(strings.Join(List(workspace, shallowest), " ")), func(part string) bool {
+		return slices.Contains(asked, part) || slices.Contains(asked, part+"s")
+	})
+}
+
 // Files lists a workspace, as far as a survey looks.
 func Files(workspace string) []string { return List(workspace, maxFiles) }
 
@@ -138,7 +148,7 @@ func score(files []*file, request string, asked, recent []string) {
 			if slices.ContainsFunc(parts, func(part string) bool { return akin(word, part) }) {
 				f.points += wordInPath
 			}
-			if mentions(text, word) {
+			if mentions(text, word) || strings.Contains(text, "__"+word+"__") {
 				holders[word] = append(holders[word], f)
 			}
 		}
@@ -155,9 +165,13 @@ func score(files []*file, request string, asked, recent []string) {
 	followReferences(files)
 }
 
-// followReferences goes two steps from the named files, to those that they name or import.
+// followReferences goes two steps from the named files, to those that they name or import. With none, a word of its path names a file.
 func followReferences(files []*file) {
-	from := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.points < named })
+	least := wordInPath
+	if slices.ContainsFunc(files, func(f *file) bool { return f.points >= inFolder }) {
+		least = named
+	}
+	from := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.points < least })
 	for range 2 {
 		var text strings.Builder
 		for _, f := range from[:min(len(from), maxShown)] {

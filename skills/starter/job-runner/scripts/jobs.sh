@@ -1,5 +1,6 @@
 #!/bin/sh
 # Prints the command of each task that the project in the current folder defines. It runs none of them.
+# Given a word, it spells out the call for the one task of that name.
 
 make_tasks() {
 	for file in GNUmakefile makefile Makefile; do
@@ -51,6 +52,14 @@ toolchain_tasks() {
 }
 
 tasks=$(make_tasks; package_tasks; just_tasks; toolchain_tasks)
-echo "${tasks:-This folder has no Makefile, package.json, justfile or other known task file.}"
-# A small model takes the list for results.
-[ -z "$tasks" ] || printf '\n%s\n' "None of these has been run. If the user wants one run, call shell now with its command."
+meant=$(echo "$tasks" | sed 's/  #.*//' | WORD="${1:-list}" awk '{ for (i = 2; i <= NF; i++) if ($i == ENVIRON["WORD"] || $i "s" == ENVIRON["WORD"]) { print; next } }')
+if [ -z "$tasks" ]; then
+	echo "This folder has no Makefile, package.json, justfile or other known task file."
+elif [ "${1:-list}" = list ]; then
+	# A small model takes the list for results.
+	printf '%s\n\n%s\n' "$tasks" "None of these has been run. If the user wants one run, call shell now with its command. Otherwise answer with this list."
+elif [ -n "$meant" ] && [ "$(echo "$meant" | wc -l)" -eq 1 ]; then
+	echo "It has not been run yet. Call shell now with command: $meant"
+else
+	printf '%s\n\n%s\n' "$tasks" "None of these has been run. Call shell now with the one that the user means, or ask_user if that is unclear."
+fi

@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func sceneOf(asked string, files map[string]string) Scene {
+	return Scene{Asked: asked, Files: slices.Sorted(maps.Keys(files)), Text: func(path string) string { return files[path] }}
+}
+
+func TestAReplacementReachesTheFilesThatHoldItsTextAndNoOthers(t *testing.T) {
+	files := map[string]string{"a.py": "tot()", "lib/b.py": "tot()", "c.py": "tot_all()", "notes.md": "tot", "CHANGELOG.md": "tot"}
+	const planned = "EDIT a.py: change tot to sum\nEDIT c.py: change tot to sum\nRUN make"
+	for asked, want := range map[string]string{
+		"Rename tot to sum everywhere":                      "a.py lib/b.py notes.md -",
+		"tot is bad. Rename it to sum in all Python files":  "a.py lib/b.py -",
+		"Rename tot to sum everywhere under lib/":           "lib/b.py -",
+		"Rename tot to sum everywhere but leave the notes":  "a.py lib/b.py -",
+		"Rename tot to sum everywhere, but not in comments": "a.py c.py -",
+		"Rename tot to sum everywhere in a.py":              "a.py -",
+		"Rename tot to sum":                                 "a.py c.py -",
+	} {
+		read, _ := Parse(planned)
+		var paths []string
+		for _, step := range sceneOf(asked, files).Completed(read.Steps) {
+			paths = append(paths, max(step.Path, "-"))
+		}
+		if got := strings.Join(paths, " "); got != want {
+			t.Errorf("%q gave %q", asked, got)
+		}
+	}
+}
+
+func TestANewNameIsFollowedIntoLinksAndImports(t *testing.T) {
+	scene := sceneOf("rename aid.py to help.py and fix the imports", map[string]string{"aid.py": "", "m.py": "import aid", "R.md": "see aid.py", "x.md": "first aid"})
+	read, _ := Parse("RUN mv aid.py help.py")
+	want := "run mv aid.py help.py\nedit m.py: replace every \"aid\" with \"help\"\nedit R.md: replace every \"aid.py\" with \"help.py\""
+	if got := spelled(scene.Completed(read.Steps)); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAChangeStaysInTheSectionThatTheRequestNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"[web]\nwait = 3\n\n[db]\nwait = 3\n":               "[web]\nwait = 3\n\n[db]\nwait = 9\n",
+		"the:\n  db:\n    wait = 3\n  web:\n    wait = 3\n": "the:\n  db:\n    wait = 9\n  web:\n    wait = 3\n",
+	} {
+		if got, _ := Settled(text, "change wait = 3 to wait = 9", "the db should wait longer"); got != want {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+}
+
+func TestAStepIsHeldToWhatWasAsked(t *testing.T) {
+	files := map[string]string{"t.txt": "", "in/a.JPG": "", "in/b.png": "", "in/c.pdf": ""}
+	for _, c := range [][3]string{
+		{"Sort t.txt", "RUN sort t.txt", "run sort t.txt > t.txt"},
+		{"Sort t.txt and show me", "RUN sort t.txt", "run sort t.txt"},
+		{"Put the images in out", "RUN mv in/*.png out/", "run mv in/*.JPG in/*.png out/"},
+		{"Put the png images in out", "RUN mv in/*.png out/", "run mv in/*.png out/"},
+		{"Mark bill.txt as paid", "CREATE bill.txt: paid", "edit bill.txt: paid"},
+		{"Write paid in bill.txt", "CREATE bill.txt: paid", "create bill.txt: paid"},
+		{"Fix the links", "RUN find . -type l -delete\nRUN python3:", ""},
+	} {
+		read, _ := Parse(c[1])
+		if got := spelled(sceneOf(c[0], files).Vet(read.Steps)); got != c[2] {
+			t.Errorf("%q for %q gave %q", c[1], c[0], got)
+		}
+	}
+}
