@@ -67,8 +67,19 @@ func (s *Session) accept(ctx context.Context, input Input) (opening, error) {
 	if text == "" {
 		return opening{events: events}, nil
 	}
+	system := s.state.frame.System
+	if len(frame) > 0 {
+		system = frame[0].(event.Frame).System
+	}
+	recalled, err := s.recall(ctx, system, text)
+	if err != nil {
+		return opening{}, err
+	}
 	task, err := s.beginTask(ctx, text, input.Attachment)
-	return opening{events: append(events, task...)}, err
+	if err != nil {
+		return opening{}, err
+	}
+	return opening{events: slices.Concat(events, task[:1], recalled, task[1:])}, nil
 }
 
 func (s *Session) checkAnswer(answer form.Answer) (form.Answer, error) {
@@ -130,10 +141,13 @@ func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
 	if s.plansFirst() {
 		frame.System, frame.Examples = prompt.Planner(frame.Window, menu, s.config.Notes)
 	}
+	if instructions, _ := s.instructions(); instructions != "" {
+		frame.System += "\n\n" + instructions
+	}
 	return []event.Body{frame}, nil
 }
 
-// beginTask records a request, with the calls that ground it and load the skills that it names.
+// beginTask records a request, and after it the calls that ground it and load the skills that it names.
 func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]event.Body, error) {
 	named, err := s.namedSkills(ctx, text)
 	if err != nil {
@@ -149,9 +163,10 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 		request.Parts, request.Scope = demand.Parts(text, s.exists), demand.Scope(text, s.exists)
 	}
 	var grounding []event.Call
+	search := s.toolSearch(ctx, text)
 	switch {
 	case !s.aids(aidGrounding):
-	case s.plansFirst() && len(named) == 0:
+	case s.plansFirst() && len(named)+len(search) == 0:
 		grounding = s.surveyCalls(text)
 	default:
 		grounding = groundingCalls(s.config.Tools.Workspace, text)
@@ -160,7 +175,7 @@ func (s *Session) beginTask(ctx context.Context, text, attachment string) ([]eve
 	for _, call := range named {
 		events = append(events, event.Choice{Skill: call.Subject(), How: event.Named})
 	}
-	return append(events, s.state.newCalls(slices.Concat(grounding, edited, named)...)...), nil
+	return append(events, s.state.newCalls(slices.Concat(grounding, search, edited, named)...)...), nil
 }
 
 func (s *Session) acceptUnload(name string) (opening, error) {
@@ -168,8 +183,11 @@ func (s *Session) acceptUnload(name string) (opening, error) {
 	var loaded, dropped []string
 	for _, skill := range s.state.loaded {
 		loaded = append(loaded, skill.Name)
-		if name == "" || skills.KeyOf(name) == skills.KeyOf(skill.Name) {
-			events, dropped = append(events, event.Unload{Skill: skill.Name, Text: prompt.Unloaded(skill.Name)}), append(dropped, skill.Name)
+	}
+	loaded = append(loaded, s.state.found...)
+	for _, one := range loaded {
+		if name == "" || skills.KeyOf(name) == skills.KeyOf(one) {
+			events, dropped = append(events, event.Unload{Skill: one, Text: prompt.Unloaded(one)}), append(dropped, one)
 		}
 	}
 	switch {

@@ -160,7 +160,9 @@ func mayPass(call *openCall, code string) bool {
 func (c *course) undone() (left []string) {
 	for i, t := range c.taken {
 		mended := slices.ContainsFunc(c.taken[i+1:], func(later taken) bool {
-			return later.PlanStep == t.PlanStep || later.failure == "" && t.code != tool.Denied && !slices.Contains(c.carried, later.PlanStep) && (t.Path == "" && later.Verb != event.ReadStep || later.Path == t.Path)
+			// An edit that changed nothing mends no command.
+			acted := later.Verb == event.RunStep || later.changes > t.changes
+			return later.PlanStep == t.PlanStep || later.failure == "" && t.code != tool.Denied && !slices.Contains(c.carried, later.PlanStep) && (t.Path == "" && acted || t.Path != "" && later.Path == t.Path)
 		})
 		if t.failure != "" && !mended {
 			subject := event.PlanStep{Verb: t.Verb, Path: t.Path}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -119,7 +120,7 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		}{step.Path, revised})...)...)
 	case whole && revised != old:
 		return s.commit(ctx, append([]event.Body{reply}, s.revise(old, revised)...)...)
-	case whole && slices.ContainsFunc(s.state.task.agenda.touches, func(t touch) bool { return t.path == step.Path }):
+	case whole && !strings.Contains(c.complaint, path.Base(step.Path)) && slices.ContainsFunc(s.state.task.agenda.touches, func(t touch) bool { return t.path == step.Path }):
 		return s.commit(ctx, reply, event.Skip{Why: alreadySo})
 	case !c.redrafted && s.aids(aidRepair):
 		reply.Botched = true

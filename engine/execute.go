@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/form"
+	"cinch/engine/tool"
 )
 
 const maxConcurrent = 8
@@ -30,7 +32,11 @@ func (s *Session) execute(ctx context.Context, batch []admission) (*event.End, e
 	if err := s.commit(ctx, starts...); err != nil {
 		return nil, err
 	}
-	results := s.runAll(ctx, batch)
+	results, question := s.runAll(ctx, batch)
+	if question != nil {
+		s.asking = batch[0].call.ID
+		return s.ask(ctx, event.Ask{Call: s.asking, Form: question.Form, Midway: true})
+	}
 	for i, result := range results {
 		if result == nil {
 			continue
@@ -45,8 +51,8 @@ func (s *Session) execute(ctx context.Context, batch []admission) (*event.End, e
 	return nil, ctx.Err()
 }
 
-// runAll leaves out the result of a call that an interrupt cut short.
-func (s *Session) runAll(ctx context.Context, batch []admission) []*event.Result {
+// runAll leaves out the result of a call that an interrupt cut short. Only a call that runs alone can have a question.
+func (s *Session) runAll(ctx context.Context, batch []admission) (_ []*event.Result, question *tool.Question) {
 	s.observer.Live(event.Live{Phase: event.Running})
 	results := make([]*event.Result, len(batch))
 	var showing sync.Mutex
@@ -60,6 +66,9 @@ func (s *Session) runAll(ctx context.Context, batch []admission) []*event.Result
 		running.Go(func() {
 			began := time.Now()
 			outcome, err := s.attempt(ctx, a)
+			if len(batch) == 1 && errors.As(err, &question) {
+				return
+			}
 			result := success(a.call.Call, outcome)
 			if err != nil {
 				result = failure(a.call.Call, err)
@@ -71,7 +80,7 @@ func (s *Session) runAll(ctx context.Context, batch []admission) []*event.Result
 		})
 	}
 	running.Wait()
-	return results
+	return results, question
 }
 
 // offerGrant asks whether to lift what the sandbox refused. Under --yes nobody is expected to be there, and --yes itself grants nothing.

@@ -11,7 +11,9 @@ import (
 	"cinch/engine/internal/demand"
 	"cinch/engine/internal/plan"
 	"cinch/engine/internal/survey"
+	"cinch/engine/memory"
 	"cinch/engine/prompt"
+	"cinch/engine/tool/builtin"
 )
 
 // maxRounds is the most plans that a task gets.
@@ -22,9 +24,14 @@ var inquires = regexp.MustCompile(`(?i)\b(?:tell|what|which|why|how|who|when|exp
 // plansFirst reports whether the model is to plan rather than call tools. Only SmolLM was measured to do better that way.
 // A skill is written for tools, so it brings them, and a plan has no words for the tools, flows and allow-lists of a harness.yaml.
 func (s *Session) plansFirst() bool {
-	suits := s.config.PlanFirst || strings.Contains(strings.ToLower(s.model.Name()), "smollm")
-	return suits && s.aids(aidPlanning) && len(s.state.loaded) == 0 && len(s.tools.Specs()) == len(s.builtins.Specs()) &&
+	// The harness makes the search for tools.
+	tools := slices.DeleteFunc(s.tools.Specs(), func(spec event.ToolSpec) bool { return spec.Name == builtin.ToolSearch && len(s.remote) > 0 })
+	return s.suitsPlans() && len(s.state.loaded) == 0 && len(tools) == len(s.builtins.Specs()) &&
 		!slices.ContainsFunc(s.guards, func(g guard) bool { return g.binds && (len(g.Flow) > 0 || g.Allow != nil) })
+}
+
+func (s *Session) suitsPlans() bool {
+	return (s.config.PlanFirst || strings.Contains(strings.ToLower(s.model.Name()), "smollm")) && s.aids(aidPlanning)
 }
 
 // follow does the next thing that a plan calls for.
@@ -41,6 +48,14 @@ func (s *Session) follow(ctx context.Context) error {
 		return s.commit(ctx, s.state.newCalls(*c.again)...)
 	case len(c.steps) > 0:
 		return s.commit(ctx, s.take(c.steps[0])...)
+	}
+	// A plan has no word for this, and needs none.
+	if fact, everywhere := demand.Fact(s.state.task.request); fact != "" && c.rounds == 0 {
+		step := event.PlanStep{Verb: event.NoteStep, Text: fact, Path: string(memory.Workspace)}
+		if everywhere {
+			step.Path = string(memory.User)
+		}
+		return s.commit(ctx, event.Reply{Step: s.state.task.steps + 1, Purpose: event.ForPlan, Steps: []event.PlanStep{step}})
 	}
 	next := s.nextAsk()
 	// Where there is only work to report, the journal does that sooner than the model, and truly.
@@ -86,6 +101,12 @@ func (s *Session) take(step event.PlanStep) []event.Body {
 		}{step.Text})
 	case event.LoadStep:
 		return s.stepCall("skill_search", selectCall(step.Path, event.ByModel).Args)
+	case event.NoteStep:
+		return s.stepCall("note", struct {
+			Text  string `json:"text"`
+			Keep  string `json:"keep"`
+			Scope string `json:"scope"`
+		}{step.Text, "always", step.Path})
 	case event.ReadStep:
 		return s.stepCall("read_file", readArgs{Path: step.Path})
 	}
@@ -170,70 +191,3 @@ func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
 	}
 	return steps
 }
-
-// shortfall lists what the task has left undone.
-func (s *Session) shortfall() []string {
-	left := s.state.task.course.undone()
-	if lacks := s.lacks(); len(left) == 0 && len(lacks) > 0 && len(s.state.task.agenda.touches) == 0 {
-		return []string{prompt.Lacking(lacks)}
-	}
-	return left
-}
-
-// hearAnswer lets no answer claim a change that was not made, or keep quiet about a step that failed.
-func (s *Session) hearAnswer(ctx context.Context) error {
-	answer, err := s.consultModel(ctx, s.listen)
-	reply := s.replyOf(answer)
-	if err != nil {
-		return s.keepPartial(ctx, reply, err)
-	}
-	if answer.Cut {
-		return s.correctCut(ctx, reply, prompt.OutputCap(s.state.frame.Window))
-	}
-	_, isPlan := plan.Parse(reply.Text)
-	_, untrue := s.untrueClaim(reply.Text)
-	left := s.shortfall()
-	switch reviews := s.aids(aidReview); {
-	case isPlan, strings.TrimSpace(reply.Text) == "", reviews && (untrue || len(left) > 0 && !demand.Admits(reply.Text) && len(demand.Claims(s.state.task.request, reply.Text)) > 0):
-		reply.Text = s.account(left)
-	case reviews && len(left) > 0:
-		reply.Text = strings.TrimSpace(reply.Text) + "\n\n" + notDone(left)
-	}
-	return s.commit(ctx, reply)
-}
-
-// account is an answer made from the journal alone.
-func (s *Session) account(left []string) string {
-	var facts []string
-	paths := map[string][]string{}
-	for _, t := range s.state.task.agenda.touches {
-		verb := "Changed"
-		if t.gone {
-			verb = "Removed"
-		} else if t.created {
-			verb = "Created"
-		}
-		if t.path != "" && !slices.Contains(paths[verb], t.path) {
-			paths[verb] = append(paths[verb], t.path)
-		}
-	}
-	for _, verb := range []string{"Created", "Changed", "Removed"} {
-		if len(paths[verb]) > 0 {
-			facts = append(facts, verb+" "+strings.Join(paths[verb], ", ")+".")
-		}
-	}
-	for _, t := range s.state.task.course.taken {
-		if len(paths) == 0 && t.Verb == event.RunStep && t.failure == "" {
-			facts = append(facts, "Ran `"+t.Text+"`.")
-		}
-	}
-	if len(facts) == 0 {
-		facts = []string{"No file has changed."}
-	}
-	if len(left) > 0 {
-		facts = append(facts, notDone(left))
-	}
-	return strings.Join(facts, " ")
-}
-
-func notDone(left []string) string { return "Not done: " + strings.Join(left, "; ") + "." }

@@ -98,10 +98,12 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 		return a
 	}
 	// A write that runs again, under its request id or with a grant, was admitted when it first started.
-	// Judged anew, it could be refused because of its own effect.
-	if earlier := call.admitted; earlier != nil && (earlier.Writes || call.offered()) {
-		a.steps, a.approved, a.run.Grants = earlier.Steps, earlier.Approved, call.grants
-		a.plan, a.refusal = s.config.Plan(target, ctx, a.request)
+	// Judged anew, it could be refused because of its own effect. So was a call that goes on after its own form.
+	if earlier := call.admitted; earlier != nil && (earlier.Writes || call.offered() || len(call.midway) > 0) {
+		a.steps, a.approved, a.run.Grants, a.run.Answered = earlier.Steps, earlier.Approved, call.grants, call.midway
+		if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); len(call.midway) > 0 && s.asking != call.ID {
+			a.plan.Notice = "The call of " + call.Tool + " ended with the cinch that showed its form. It is made again, with your answer."
+		}
 		return a
 	}
 	var questions []string
@@ -134,10 +136,11 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 	if s.repeatsEdit(call) {
 		return nil, tool.Request{}, tool.Errorf(tool.Failed, editMade)
 	}
+	tools := s.withRemote(call.Tool)
 	if call.Origin == event.ByModel && s.aids(aidLeniency) {
-		call.Args = s.tools.Guess(call)
+		call.Args = tools.Guess(call)
 	}
-	target, args, err := s.tools.Resolve(call)
+	target, args, err := tools.Resolve(call)
 	if failure, ok := errors.AsType[*tool.Error](err); ok && failure.Code == tool.UnknownTool {
 		if advice := s.config.Tools.NotLoaded(ctx, call.Tool, s.state.loaded); advice != nil {
 			err = advice
@@ -178,7 +181,7 @@ func (a *admission) refuse(code, message string) {
 // checkAllowed spares the harness's own loading of a skill and asking for its inputs, which no list is expected to name.
 func (s *Session) checkAllowed(a *admission) {
 	name, origin := a.call.Tool, a.call.Origin
-	if origin != event.ByModel && (name == "skill_search" || name == "ask_user") {
+	if origin != event.ByModel && (name == "skill_search" || name == "ask_user" || name == builtin.ToolSearch) {
 		return
 	}
 	for _, g := range s.guards {

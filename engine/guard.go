@@ -48,6 +48,7 @@ func (s *Session) regard(ctx context.Context) error {
 	for _, g := range s.guards {
 		s.tools = s.tools.With(s.config.Tools.Declared(g.Harness, g.skill)...)
 	}
+	s.regardRemote()
 	return s.keepShadowedRules(ctx)
 }
 

@@ -27,6 +27,10 @@ func (s *Session) meant(ctx context.Context, call event.Call) []event.Call {
 	if !s.aids(aidLeniency) {
 		return []event.Call{call}
 	}
+	if name, ok := s.remoteMeant(call.Tool); ok && !slices.Contains(s.toolsBut(), call.Tool) {
+		call.Tool = name
+		return []event.Call{call}
+	}
 	if !slices.Contains(s.toolsBut(), call.Tool) && s.config.Tools.NotLoaded(ctx, call.Tool, s.state.loaded) == nil {
 		if skill, err := s.config.Skills.Lookup(ctx, strings.ReplaceAll(call.Tool, "_", "-"), skills.Model); err == nil {
 			return []event.Call{selectCall(skill.Name, event.ByModel)}

@@ -39,7 +39,7 @@ func abandoned(call *openCall, why string) event.Result {
 	if call.start == nil && call.ask != nil && call.ask.Otherwise != nil {
 		return *call.ask.Otherwise
 	}
-	if call.start != nil && call.start.Writes {
+	if call.start != nil && call.start.Writes || call.ask != nil && call.ask.Midway && call.admitted.Writes {
 		return failure(call.Call, tool.Errorf(tool.Interrupted, "This call had started when %s. It may have taken effect, wholly or partly: check before you repeat it.", why))
 	}
 	return failure(call.Call, tool.Errorf(tool.Interrupted, "This call did not run: %s.", why))

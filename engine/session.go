@@ -26,6 +26,8 @@ type Config struct {
 	Journal event.Journal
 	Tools   builtin.Config
 	Skills  *skills.Library
+	// Remote, if set, brings the tools of other programs.
+	Remote tool.Source
 	// Notes are facts kept by earlier sessions.
 	Notes    []string
 	MaxSteps int
@@ -58,6 +60,11 @@ type Session struct {
 	manifests map[string]*harness.Harness
 	guards    []guard
 	tools     *tool.Set
+	// remote holds all tools of other programs, of which tools has those in the prompt.
+	remote        []tool.Tool
+	remoteNotices []string
+	// asking is the latest call that has asked a form midway, in this process.
+	asking string
 	// newsless is a revision of the library at which the model had heard all about it.
 	newsless skills.Revision
 	outage   outage
@@ -110,7 +117,9 @@ func (s *Session) NeedsModel(input Input) bool {
 // Cancelling ctx interrupts it, and its deadline ends it as failed. Every outcome is an End event, unless the input
 // is refused with an *InputError or the journal cannot be written.
 func (s *Session) Run(ctx context.Context, input Input, observer event.Observer) (event.End, error) {
-	s.observer, s.outage = observer, outage{}
+	if s.observer, s.outage = observer, (outage{}); s.config.Remote != nil && s.NeedsModel(input) && input.Command == "" {
+		s.config.Remote.Wait(ctx)
+	}
 	if err := s.regard(ctx); err != nil {
 		return event.End{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"cinch/engine/form"
 	"cinch/engine/prompt"
 	"cinch/engine/rule"
+	"cinch/engine/tool"
 )
 
 // state is the fold of a session's events. Only apply changes it.
@@ -27,6 +28,8 @@ type state struct {
 	// menu is the menu as the model last heard of it.
 	menu   []event.MenuEntry
 	loaded []event.Skill
+	// found names the other programs' tools that search has brought into the prompt.
+	found []string
 	// replaced holds the snapshots that another of the same name took over from.
 	replaced []event.Skill
 	seen     map[string][]event.Seen
@@ -62,6 +65,8 @@ type openCall struct {
 	// prepared holds the steps that a flow ran for this call since the user last had a say.
 	prepared map[string]bool
 	grants   []event.Grant
+	// midway holds what the call has asked since it started.
+	midway []tool.Answered
 }
 
 func (c *openCall) answered(kind form.Kind) bool { return c.answer != nil && c.ask.Form.Kind == kind }
@@ -177,6 +182,8 @@ func (s *state) applyAnswer(answer form.Answer) {
 	call.answer = &answer
 	s.unprepare()
 	switch {
+	case call.ask.Midway:
+		call.midway = append(call.midway, tool.Answered{Form: call.ask.Form, Answer: answer})
 	case !answer.Yes(form.ApproveField):
 	case call.ask.Otherwise != nil:
 		call.grants = append(call.grants, *call.ask.Otherwise.Refusal)
@@ -210,6 +217,7 @@ func (s *state) applyResult(result event.Result) {
 	if call.admitted != nil && call.Origin != event.ByHarness {
 		s.learn(call, result)
 	}
+	s.noteFound(result.Found)
 	s.stored[result.Call] = cmp.Or(result.Full, result.View)
 	if result.Note != "" && !slices.Contains(s.diary.standing.Notes, result.Note) {
 		s.task.notes = append(s.task.notes, result.Note)
@@ -251,6 +259,7 @@ func (s *state) forgetFiles(keepsLastStep bool) {
 }
 
 func (s *state) unload(name string) {
+	s.found = slices.DeleteFunc(s.found, func(found string) bool { return found == name })
 	named := func(skill event.Skill) bool { return skill.Name == name }
 	s.loaded, s.replaced = slices.DeleteFunc(slices.Clone(s.loaded), named), slices.DeleteFunc(s.replaced, named)
 }

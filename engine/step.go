@@ -61,7 +61,7 @@ func (s *Session) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.commit(ctx, news...); err != nil {
+	if err := s.commit(ctx, append(news, s.fresh(s.remoteNotices)...)...); err != nil {
 		return err
 	}
 	// A skill may have come or gone, and its tools with it.

@@ -118,6 +118,15 @@ func (l *Library) Embed(ctx context.Context, progress func(done, total int)) err
 	return nil
 }
 
+// Backlog counts the skills that lack a vector, if they are so many that search does without.
+func (l *Library) Backlog(ctx context.Context) (int, error) {
+	missing, err := l.unembedded(ctx)
+	if len(missing) <= embedInline {
+		return 0, err
+	}
+	return len(missing), err
+}
+
 func (l *Library) unembedded(ctx context.Context) ([]Passage, error) {
 	v := &l.vectors
 	if v.embedder == nil {
@@ -137,15 +146,19 @@ func (l *Library) unembedded(ctx context.Context) ([]Passage, error) {
 }
 
 func (l *Library) embedPassages(ctx context.Context, passages []Passage) error {
-	texts := make([]string, len(passages))
-	for i, passage := range passages {
-		texts[i] = l.vectors.dialect.passage + passage.Text
-	}
-	embedded, err := l.embedTexts(ctx, texts)
+	embedded, err := l.embedTexts(ctx, l.addressed(passages))
 	if err != nil {
 		return err
 	}
 	return l.catalog.PutVectors(ctx, l.vectors.key, passages, embedded)
+}
+
+func (l *Library) addressed(passages []Passage) []string {
+	texts := make([]string, len(passages))
+	for i, passage := range passages {
+		texts[i] = l.vectors.dialect.passage + passage.Text
+	}
+	return texts
 }
 
 func (l *Library) embedTexts(ctx context.Context, texts []string) ([][]float32, error) {

@@ -37,6 +37,8 @@ type Shelf struct {
 	owner *flock.Flock
 	// placed maps each folder on the shelf to a description of what is in it.
 	placed map[string]string
+	// lent holds what another agent was given, and may still be using.
+	lent []Snapshot
 }
 
 // Shelf returns an empty shelf. It uses no disk until a skill is placed on it.

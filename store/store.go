@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -56,6 +57,17 @@ func (db *DB) open(ctx context.Context) error {
 
 func address(path string, settings url.Values) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}).String()
+}
+
+// Check reads the whole database, and reports the first damage that it finds.
+func (db *DB) Check(ctx context.Context) error {
+	var verdict string
+	if err := db.sql.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil || verdict != "ok" {
+		return fmt.Errorf("%s is damaged: %w", db.path, cmp.Or(err, errors.New(verdict)))
+	}
+	// Opening a file that cannot be written succeeds.
+	_, err := db.exec(ctx, `UPDATE catalog SET generation = generation`)
+	return err
 }
 
 // Close closes the database.

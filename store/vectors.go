@@ -82,3 +82,31 @@ func (db *DB) Similarities(ctx context.Context, embedder string, vector []float3
 		FROM skills s CROSS JOIN embedded e ON e.embedder = %d AND e.passage = s.passage CROSS JOIN vectors_%[1]d v ON v.rowid = e.id
 		WHERE s.id IN (SELECT value FROM json_each(?))`, id), vectorBlob(vector), array(ids))
 }
+
+func (db *DB) TextVectors(ctx context.Context, embedder string, hashes []string) (map[string][]float32, error) {
+	type row struct {
+		hash string
+		blob []byte
+	}
+	rows, err := list(ctx, db.sql, func(r *row) []any { return []any{&r.hash, &r.blob} },
+		`SELECT hash, vector FROM text_vectors WHERE embedder = ? AND hash IN (SELECT value FROM json_each(?))`, embedder, array(hashes))
+	vectors := map[string][]float32{}
+	for _, r := range rows {
+		vectors[r.hash] = make([]float32, len(r.blob)/4)
+		_, _ = binary.Decode(r.blob, binary.LittleEndian, vectors[r.hash]) // The length was made to fit.
+	}
+	return vectors, err
+}
+
+// PutTextVectors keeps only the latest, since nothing else removes those of a text that is gone.
+func (db *DB) PutTextVectors(ctx context.Context, embedder string, vectors map[string][]float32) error {
+	const kept = 10_000
+	return db.write(ctx, func(tx *sql.Tx) error {
+		b := newBatch(ctx, tx)
+		for hash, vector := range vectors {
+			b.exec(`INSERT OR IGNORE INTO text_vectors VALUES (?, ?, ?)`, embedder, hash, vectorBlob(vector))
+		}
+		b.exec(`DELETE FROM text_vectors WHERE rowid <= (SELECT max(rowid) FROM text_vectors) - ?`, kept)
+		return b.err
+	})
+}

@@ -53,6 +53,8 @@ type Ask struct {
 	Scope string `json:"scope,omitempty"`
 	// Personal is set for an approval that --yes does not give.
 	Personal bool `json:"personal,omitempty"`
+	// Midway is set when the call itself asks, after it has started.
+	Midway bool `json:"midway,omitempty"`
 	// Otherwise is set when the call ran into the sandbox. It is the result unless the user gives its Refusal.
 	Otherwise *Result `json:"otherwise,omitempty"`
 }
@@ -107,6 +109,10 @@ type Effects struct {
 	Note   string      `json:"note,omitempty"`
 	Hits   []Candidate `json:"hits,omitempty"`
 	Loaded []Skill     `json:"loaded,omitempty"`
+	// Replaced holds the kept notes that Note contradicts.
+	Replaced []string `json:"replaced,omitempty"`
+	// Found names the tools that a search brought into the prompt.
+	Found []string `json:"found,omitempty"`
 	// Retries holds the error of each try that was followed by another.
 	Retries []string `json:"retries,omitempty"`
 	// Refusal is what a command seems to have wanted of the sandbox.

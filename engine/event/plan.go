@@ -41,6 +41,8 @@ const (
 	ReadStep   Verb = "read"
 	AskStep    Verb = "ask"
 	LoadStep   Verb = "load"
+	// NoteStep is made by the harness alone. Its Path is the note's scope.
+	NoteStep Verb = "note"
 )
 
 func (s PlanStep) String() string {

@@ -122,6 +122,8 @@ const (
 	DraftNext      Cause = "draft"
 	Conclude       Cause = "conclude"
 	Steering       Cause = "steering"
+	Recalled       Cause = "recalled"
+	Instructed     Cause = "instructed"
 )
 
 // SteeringLead comes before the user's words in a Steering hint.

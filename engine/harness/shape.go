@@ -70,9 +70,10 @@ func (c *compiler) shapePair(pair *ast.MappingValueNode, parent reflect.Type, at
 		return
 	}
 	known := keys(parent)
-	i := slices.Index(known, key)
-	if c.check(i >= 0, at, "unknown key %q; the keys here are %s", key, strings.Join(known, ", ")); i >= 0 {
+	if i := slices.Index(known, key); i >= 0 {
 		pair.Value = c.shape(pair.Value, parent.Field(i).Type, at)
+	} else {
+		c.check(false, at, "unknown key %q; the keys here are %s, and the nearest is %s", key, strings.Join(known, ", "), Nearest(key, known))
 	}
 }
 

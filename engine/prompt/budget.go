@@ -13,6 +13,9 @@ func OutputCap(window int) int { return min(2048, window/4) }
 // ResultBudget is the most bytes of one tool's output that the model is shown: about a fifth of a small window.
 func ResultBudget(window int) int { return min(8000, window*3/4) }
 
+// InstructionBudget is the most bytes of a project's instructions that the model is shown: about an eighth of the window.
+func InstructionBudget(window int) int { return min(12_000, window*3/8) }
+
 // CompactionLimit is the size in tokens at which a request is compacted. In a large window that is at
 // half, since every step pays for all that is sent, and a small model loses its way in a long prompt.
 func CompactionLimit(window int) int { return min(window-OutputCap(window), max(window/2, 6144)) }
@@ -76,7 +79,7 @@ func (c *Conversation) Shares(skillTexts []string) Shares {
 	size, tokens := c.size(), c.Tokens()
 	prompt, talk, skills := len(c.frame.System)+sizeOf(prefix[1:]), sizeOf(c.messages), 0
 	for _, text := range skillTexts {
-		if c.Keeps(len(c.messages), strings.TrimSpace(text)) {
+		if c.Holds(strings.TrimSpace(text)) {
 			skills = min(skills+len(text), talk)
 		}
 	}
@@ -103,6 +106,9 @@ func (c *Conversation) Newest(room int) (keep int) {
 func (c *Conversation) Keeps(newest int, text string) bool {
 	return slices.ContainsFunc(c.messages[len(c.messages)-newest:], func(m model.Message) bool { return strings.Contains(m.Content, text) })
 }
+
+// Holds is Keeps for all messages.
+func (c *Conversation) Holds(text string) bool { return c.Keeps(len(c.messages), text) }
 
 // OldestKept is the place of the first of the newest messages, counted from 1 over the whole session. With 1 it is the last message's.
 func (c *Conversation) OldestKept(newest int) int { return c.dropped + len(c.messages) - newest + 1 }

@@ -46,6 +46,9 @@ func renderSystem(name string, window int, menu []event.MenuEntry, notes []strin
 	}{menuLines(menu, size), notes})
 }
 
+// Recalled lists the notes that bear on a request.
+func Recalled(notes []string) string { return render("recalled", notes) }
+
 // EmptyReply corrects a reply with neither text nor a call.
 func EmptyReply() string { return render("empty_reply", nil) }
 

@@ -96,8 +96,21 @@ type Run struct {
 	Refused bool
 	// Grants are those that the user gave for this call alone.
 	Grants []event.Grant
+	// Answered holds the forms that the call has asked so far, by returning a *Question.
+	Answered []Answered
 	// Output shows the user a piece of output as it arrives.
 	Output func(string)
+}
+
+// Question is returned by a run that cannot go on until the user fills in a form. The call is then run again.
+type Question struct{ Form form.Form }
+
+func (*Question) Error() string { return "the call waits for an answer" }
+
+// Answered is a form with what the user made of it.
+type Answered struct {
+	Form   form.Form
+	Answer form.Answer
 }
 
 // Outcome is a successful result. Beside an error, only its Effects count.

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cinch/engine/sandbox"
+	"cinch/engine/tool/mcp"
 	"cinch/skills"
 	"cinch/store"
 	"cinch/ui/internal/lines"
@@ -40,6 +41,7 @@ type app struct {
 	notices     []string
 	closers     []func() error
 	prompter    *lines.Prompter
+	servers     *mcp.Hub
 }
 
 func (a *app) notice(text string) {
@@ -94,15 +96,19 @@ func (a *app) enter(ctx context.Context, workspace string) (err error) {
 		}
 	}
 	a.settings = defaultSettings()
-	userFile := filepath.Join(a.places.config, "config.yaml")
-	if err := a.settings.readFile(userFile); err != nil {
+	if err := a.settings.readFolder(a.places.config); err != nil {
 		return err
 	}
-	if ownFile := filepath.Join(a.workspace, ".cinch", "config.yaml"); ownFile != userFile {
-		if err := a.readWorkspaceSettings(ctx, ownFile); err != nil {
+	if own := filepath.Join(a.workspace, ".cinch"); own != a.places.config {
+		if err := a.readWorkspaceSettings(ctx, own); err != nil {
 			return err
 		}
 	}
+	return a.override()
+}
+
+// override lays the environment and the flags over the settings.
+func (a *app) override() error {
 	key, err := takeKey()
 	if err != nil {
 		return err
@@ -116,7 +122,7 @@ func (a *app) enter(ctx context.Context, workspace string) (err error) {
 func (a *app) isOverridden(flag string) bool { return slices.Contains(a.overridden, flag) }
 
 // readWorkspaceSettings needs the user's trust, since a cloned folder could name its own server or approve its own commands.
-func (a *app) readWorkspaceSettings(ctx context.Context, file string) (err error) {
+func (a *app) readWorkspaceSettings(ctx context.Context, folder string) (err error) {
 	without := a.settings
 	if _, err := without.override(a.flags); err != nil {
 		return err
@@ -125,10 +131,12 @@ func (a *app) readWorkspaceSettings(ctx context.Context, file string) (err error
 		return err
 	}
 	if a.trusted = a.trusted || without.Trust; a.trusted {
-		return a.settings.readWorkspaceFile(file)
+		return a.settings.readWorkspaceFolder(folder)
 	}
-	if _, err := os.Stat(file); err == nil {
-		a.notice(file + " is ignored until " + untilTrusted)
+	for _, name := range []string{configFile, mcpFile} {
+		if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+			a.notice(filepath.Join(folder, name) + " is ignored until " + untilTrusted)
+		}
 	}
 	return nil
 }
@@ -145,21 +153,25 @@ func (a *app) newLibrary() *skills.Library {
 // library returns the skills as they are on disk now.
 func (a *app) library(ctx context.Context) (*skills.Library, error) {
 	library := a.newLibrary()
+	return library, a.refresh(ctx, library)
+}
+
+func (a *app) refresh(ctx context.Context, library *skills.Library) error {
 	report, err := library.Refresh(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(report.Added) > 0 {
 		shadowed, err := library.Shadowed(ctx)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		report.Warnings = append(shadowed, report.Warnings...)
 	}
 	for _, line := range append(report.Errors, warningLines(report.Warnings, 5)...) {
 		a.notice(line)
 	}
-	return library, nil
+	return nil
 }
 
 func (a *app) newSandbox() *sandbox.Sandbox {

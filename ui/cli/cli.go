@@ -89,6 +89,8 @@ func (a *app) rootCommand() *cobra.Command {
 	which.bind(root)
 	a.flags = root.PersistentFlags()
 	defineSharedFlags(a.flags)
+	root.AddCommand(a.doctorCommand(), a.modelsCommand(), a.mcpCommand(), a.manCommand())
+	defer a.addCompletions(root)
 	root.AddCommand(a.runCommand(), a.sessionsCommand(), a.replayCommand(), a.evalCommand(), a.shadowSessionsCommand(), a.skillsCommand(), a.memoryCommand(), a.trustCommand(), a.demoCommand(), &cobra.Command{
 		Use:                setup.KeeperCommand,
 		Hidden:             true,

@@ -24,10 +24,15 @@ type served struct {
 	embedder string
 }
 
-// serve makes sure of servers with the models, and hands the library its embedder.
-func (a *app) serve(ctx context.Context, options setup.Options, library *skills.Library) (s served, err error) {
+func (a *app) setupOptions(options setup.Options) setup.Options {
 	options.Host, options.EmbedModel, options.Context = a.settings.Host, a.settings.EmbedModel, a.settings.Context
 	options.DataDir, options.CacheDir = a.places.data, a.places.cache
+	return options
+}
+
+// serve makes sure of servers with the models, and hands the library its embedder.
+func (a *app) serve(ctx context.Context, options setup.Options, library *skills.Library) (s served, err error) {
+	options = a.setupOptions(options)
 	wanted := !strings.EqualFold(options.EmbedModel, noEmbedder)
 	apart := wanted && a.settings.EmbedHost != ""
 	forChat := options
@@ -64,10 +69,7 @@ func (a *app) serveChat(ctx context.Context, options setup.Options) (served, ski
 }
 
 func (a *app) serveOllama(ctx context.Context, options setup.Options) (served, skills.Embedder, error) {
-	guide := &guide{meter: meter{Streams: a.Streams, plain: a.settings.Plain}, yes: a.settings.Yes}
-	if a.plain() {
-		guide.lines = a.lines()
-	}
+	guide := a.guide()
 	ready, err := setup.Prepare(ctx, options, guide)
 	guide.finish()
 	if err != nil {

@@ -20,6 +20,14 @@ type guide struct {
 	lines *lines.Prompter
 }
 
+func (a *app) guide() *guide {
+	g := &guide{meter: meter{Streams: a.Streams, plain: a.settings.Plain}, yes: a.settings.Yes}
+	if a.plain() {
+		g.lines = a.lines()
+	}
+	return g
+}
+
 func (g *guide) Confirm(ctx context.Context, question, detail string) (bool, error) {
 	g.finish()
 	if g.yes {

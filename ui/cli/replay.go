@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -74,7 +73,7 @@ func (a *app) readUserSettings() error {
 		return err
 	}
 	a.settings = defaultSettings()
-	if err := a.settings.readFile(filepath.Join(places.config, "config.yaml")); err != nil {
+	if err := a.settings.readFolder(places.config); err != nil {
 		return err
 	}
 	_, err = a.settings.override(a.flags)

@@ -61,6 +61,9 @@ func (a *app) openSession(ctx context.Context, which sessionChoice) (*session, e
 	if err := a.enter(ctx, workspace); err != nil {
 		return nil, err
 	}
+	if _, err := a.hub(); err != nil {
+		return nil, err
+	}
 	if s.library, err = a.library(ctx); err != nil {
 		return nil, err
 	}
@@ -104,11 +107,12 @@ func (s *session) close() (err error) {
 func (a *app) wire(ctx context.Context, s *session) error {
 	shared := len(a.closers)
 	defer func() { s.closers, a.closers = append(s.closers, a.closers[shared:]...), a.closers[:shared] }()
-	notes, err := a.recall(ctx)
+	tools, err := a.tools(s.library, s.id)
 	if err != nil {
 		return err
 	}
-	tools, err := a.tools(s.library, s.id)
+	tools.Memory = a.book(s.library, s.id)
+	notes, err := tools.Memory.Standing(ctx)
 	if err != nil {
 		return err
 	}
@@ -117,6 +121,9 @@ func (a *app) wire(ctx context.Context, s *session) error {
 	}
 	config := a.engineConfig(s.id, tools, s.library)
 	config.Journal, config.Notes, config.Yes = a.db.Journal(a.workspace), notes, a.settings.Yes
+	if a.servers != nil {
+		config.Remote = a.servers
+	}
 	// Nearly all that a long journal allocates stays, so collecting as the heap grows finds little.
 	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	s.Session, s.history, err = engine.Open(ctx, config)

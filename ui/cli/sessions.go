@@ -13,9 +13,10 @@ import (
 )
 
 func (a *app) sessionsCommand() *cobra.Command {
-	return group("sessions", "List, show, export and remove sessions",
+	return group("sessions", "List, search, show, export and remove sessions",
 		a.leaf("list", "List sessions, the latest first", cobra.NoArgs, a.listSessions),
 		a.leaf("show ID", "Print a session as a transcript", cobra.ExactArgs(1), a.showSession),
+		a.leaf("search WORD...", "Find the sessions that have all of these words", cobra.MinimumNArgs(1), a.searchSessions),
 		a.exportCommand(),
 		a.caseCommand(),
 		a.leaf("rm ID...", "Delete sessions", cobra.MinimumNArgs(1), a.removeSessions),
@@ -36,6 +37,24 @@ func (a *app) listSessions(ctx context.Context, _ []string) error {
 	rows := [][]string{{"ID", "UPDATED", "ENDED", "WORKSPACE", "REQUEST"}}
 	for _, s := range sessions {
 		rows = append(rows, []string{s.ID, s.Updated.Local().Format(time.DateTime), cmp.Or(s.Reason, "-"), s.Workspace, s.Title})
+	}
+	return a.sayTable(rows)
+}
+
+func (a *app) searchSessions(ctx context.Context, words []string) error {
+	found, err := a.db.SearchSessions(ctx, strings.Join(words, " "))
+	switch {
+	case err != nil:
+		return err
+	case a.settings.JSON:
+		return a.sayJSON(orEmpty(found))
+	case len(found) == 0:
+		a.tell("No session has all of these words.")
+		return nil
+	}
+	rows := [][]string{{"ID", "UPDATED", "WORKSPACE", "MATCH"}}
+	for _, s := range found {
+		rows = append(rows, []string{s.ID, s.Updated.Local().Format(time.DateTime), s.Workspace, s.Match})
 	}
 	return a.sayTable(rows)
 }

@@ -1,22 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"cinch/engine"
+	"cinch/engine/tool/mcp"
 	"cinch/skills"
 )
 
@@ -48,13 +44,18 @@ type settings struct {
 	Trust         bool          `yaml:"trust"`
 	Yes           bool          `yaml:"yes"`
 	Unconfined    bool          `yaml:"unconfined"`
-	Search        struct {
+	MCPConfig     string        `yaml:"mcp_config"`
+	MCPWait       time.Duration `yaml:"mcp_wait"`
+	// MCPServers is spelled as other agents have it, so that it can be pasted.
+	MCPServers map[string]mcp.Config `yaml:"mcpServers"`
+	Search     struct {
 		skills.Ranking `yaml:",inline"`
 		Shadow         *skills.Ranking `yaml:"shadow"`
 	} `yaml:"search"`
 }
 
 const (
+	configFile    = "config.yaml"
 	configVersion = 1
 	minContext    = 2048
 )
@@ -62,7 +63,7 @@ const (
 func defaultSettings() settings {
 	return settings{
 		Version: configVersion, API: apiAuto, DetectPorts: usualPorts(),
-		Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute,
+		Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute, MCPWait: 5 * time.Second,
 	}
 }
 
@@ -84,6 +85,8 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.AllowRead, "allow-read", s.AllowRead, "let commands read this protected `path`")
 	flags.StringSliceVar(&s.AllowWrite, "allow-write", s.AllowWrite, "let commands write in this `path`")
 	flags.StringSliceVar(&s.AllowEnv, "allow-env", s.AllowEnv, "let commands see the variable of this `name`")
+	flags.StringVar(&s.MCPConfig, "mcp-config", s.MCPConfig, "also use the mcpServers of this `file`, such as .mcp.json")
+	flags.DurationVar(&s.MCPWait, "mcp-wait", s.MCPWait, "wait this `time` for MCP servers to start, and then go on without them")
 	flags.BoolVar(&s.PlanFirst, "plan-first", s.PlanFirst, "have the model list steps instead of calling tools, as SmolLM does anyway")
 	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
 	flags.StringVar(&s.Theme, "theme", s.Theme, "the `colours`: dark or light (default: as the terminal's background)")
@@ -95,50 +98,6 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 }
 
 func defineSharedFlags(flags *pflag.FlagSet) { new(defaultSettings()).bind(flags) }
-
-// isAbsent is also set for a path below a plain file, such as one that happens to be named .cinch.
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// readFile lays a config file over s. A missing file changes nothing.
-func (s *settings) readFile(path string) error {
-	content, err := os.ReadFile(path)
-	if isAbsent(err) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	file, err := parser.ParseBytes(content, 0)
-	if err == nil && len(file.Docs) > 0 && file.Docs[0].Body != nil {
-		err = yaml.NodeToValue(file.Docs[0].Body, s, yaml.Strict())
-	}
-	var located yaml.Error
-	if errors.As(err, &located) {
-		return fmt.Errorf("%s:%d: %s", path, located.GetToken().Position.Line, located.GetMessage())
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	if err := s.check(); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
-// readWorkspaceFile is readFile for a file that the agent's tools can read, and that is often shared.
-func (s *settings) readWorkspaceFile(path string) error {
-	key := s.APIKey
-	s.APIKey = ""
-	err := s.readFile(path)
-	if err == nil && s.APIKey != "" {
-		err = fmt.Errorf("%s: the model could read api_key here; move it to your own config.yaml, or to %s", path, keyVariable)
-	}
-	s.APIKey = key
-	return err
-}
 
 // override lays the environment, and then the given flags, over s. It returns the names of the flags that either set.
 func (s *settings) override(given *pflag.FlagSet) (set []string, err error) {
@@ -172,23 +131,23 @@ func (s *settings) override(given *pflag.FlagSet) (set []string, err error) {
 func (s *settings) check() error {
 	switch {
 	case s.Version > configVersion:
-		return fmt.Errorf("version is %d, and this cinch reads up to %d; upgrade cinch", s.Version, configVersion)
-	case s.checkServer() != nil:
-		return s.checkServer()
+		return at(fmt.Errorf("version is %d, and this cinch reads up to %d; upgrade cinch", s.Version, configVersion), "version")
 	case s.Context < minContext:
-		return fmt.Errorf("context is %d, and must be at least %d", s.Context, minContext)
+		return at(fmt.Errorf("context is %d, and must be at least %d", s.Context, minContext), "context")
 	case !slices.Contains([]string{"", "dark", "light"}, strings.ToLower(s.Theme)):
-		return fmt.Errorf("theme is %q, and must be dark or light", s.Theme)
+		return at(fmt.Errorf("theme is %q, and must be dark or light", s.Theme), "theme")
 	case s.MaxSteps < 1:
-		return fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps)
+		return at(fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps), "max_steps")
 	case s.CommandWait <= 0:
-		return errors.New("the command wait must be a time such as 90s or 10m")
+		return at(errors.New("the command wait must be a time such as 90s or 10m"), "command_wait")
 	case s.SilenceLimit <= 0:
-		return errors.New("the silence limit must be a time such as 90s or 10m")
+		return at(errors.New("the silence limit must be a time such as 90s or 10m"), "silence_limit")
+	case s.MCPWait < 0:
+		return at(errors.New("the MCP wait must be a time such as 10s"), "mcp_wait")
 	case engine.CheckAids(s.Without) != nil:
-		return fmt.Errorf("without: %w", engine.CheckAids(s.Without))
+		return at(fmt.Errorf("without: %w", engine.CheckAids(s.Without)), "without")
 	case s.Search.Shadow != nil && s.Search.Shadow.Check() != nil:
-		return fmt.Errorf("search.shadow: %w", s.Search.Shadow.Check())
+		return at(fmt.Errorf("search.shadow: %w", s.Search.Shadow.Check()), "search", "shadow")
 	}
-	return s.Search.Check()
+	return cmp.Or(s.checkServer(), s.checkServers(), at(s.Search.Check(), "search"))
 }

@@ -48,10 +48,10 @@ func (s *settings) ports() (ports []int, err error) {
 
 func (s *settings) checkServer() error {
 	if !slices.ContainsFunc([]string{apiAuto, apiOllama, apiOpenAI}, s.speaks) {
-		return fmt.Errorf("api is %q, and must be %s, %s or %s", s.API, apiAuto, apiOllama, apiOpenAI)
+		return at(fmt.Errorf("api is %q, and must be %s, %s or %s", s.API, apiAuto, apiOllama, apiOpenAI), "api")
 	}
 	_, err := s.ports()
-	return err
+	return at(err, "detect_ports")
 }
 
 // keyFor keeps the chat server's key from an embedder on another machine.

@@ -80,6 +80,7 @@ func quote(word string) string {
 
 var (
 	barePython = regexp.MustCompile(`(^|[;&|]\s*)python\s`)
+	compound   = regexp.MustCompile(`; ((?:with|for|if|while|def) [^;]*: )`)
 	overwrite  = regexp.MustCompile(`^([^\s;&][^;&]*) > ([\w./-]+)$`)
 )
 
@@ -94,6 +95,10 @@ func Fruitless(command, view string) bool {
 func Runnable(command string, exists func(path string) bool) string {
 	if _, err := exec.LookPath("python"); err != nil {
 		command = barePython.ReplaceAllString(command, "${1}python3 ")
+	}
+	// Python takes no compound statement after a semicolon.
+	if strings.HasPrefix(command, "python") && strings.Contains(command, " -c ") {
+		command = compound.ReplaceAllString(command, "\n$1")
 	}
 	// The shell would empty the file before the command has read it.
 	if m := overwrite.FindStringSubmatch(command); m != nil && slices.Contains(strings.Fields(m[1])[1:], m[2]) && !strings.HasPrefix(m[1], "echo") && exists(m[2]) {

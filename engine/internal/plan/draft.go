@@ -66,6 +66,7 @@ var (
 	cuts    = regexp.MustCompile(`(?i)\b(?:remove|delete|drop|take|strip|clear|empty|rewrite|overwrite|convert|translate|sort|only|shorten|content)\w*\b`)
 	adds    = regexp.MustCompile(`(?i)^(?:add|append|insert)\b`)
 	inserts = regexp.MustCompile(`(?i)\b(?:add|insert|prepend|above|before|top)\b`)
+	toTop   = regexp.MustCompile(`(?i)\b(?:at|to) the (?:very )?(?:top|beginning|start)\b|^prepend`)
 	strikes = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
 	andMore = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
 	elision = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
@@ -96,6 +97,9 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 	case elision.MatchString(draft) && !elision.MatchString(old), (len(after) < len(before) || kept == 0 && (len(before) > 3 || len(after) > len(before)+3)) && !cuts.MatchString(change):
 		return "", false
 	}
+	if added, appended := strings.CutPrefix(draft, old); appended && !part && toTop.MatchString(change) && strings.TrimSpace(added) != "" {
+		return atTop(old, strings.Trim(added, "\n")+"\n"), true
+	}
 	// A model does not see what space a text starts and ends with.
 	body := strings.Trim(old, "\n")
 	lead, trail, _ := strings.Cut(old, body)
@@ -103,6 +107,17 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 		return "", true
 	}
 	return lead + strings.Trim(draft, "\n") + trail, true
+}
+
+// atTop puts lines first that a small model put last. A section goes below the title, and nothing above a #! line.
+func atTop(old, added string) string {
+	if at := strings.Index(old, "\n## "); at >= 0 && strings.HasPrefix(added, "## ") && !strings.HasPrefix(old, "## ") {
+		return old[:at+1] + added + old[at:]
+	}
+	if first, rest, _ := strings.Cut(old, "\n"); strings.HasPrefix(old, "#!") {
+		return first + "\n" + added + rest
+	}
+	return added + old
 }
 
 // Strikes reports whether a change only takes lines out. A small model that copies a text leaves them in, so it is asked to name them.

@@ -120,6 +120,9 @@ func TestADraftMayNotLoseWhatTheChangeIsNotAbout(t *testing.T) {
 	if _, ok := Revised("1.0\n", "{\na\nb\nc\n}\n", "make it newer", false); ok {
 		t.Error("another file's text took the place of one line")
 	}
+	if got, _ := Revised("# T\n\n## 1\n", "# T\n\n## 1\n\n## 2\n", "add 2 at the top", false); got != "# T\n\n## 2\n\n## 1\n" {
+		t.Errorf("the new section is misplaced in %q", got)
+	}
 	if Struck(old, "y = 2\n") != "[b]\nx = 1\nz = 3\n" || Struck(old, old) != old || Struck(old, "y = 2\nw\n") != old {
 		t.Error("lines were struck wrongly")
 	}

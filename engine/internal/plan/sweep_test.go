@@ -63,6 +63,9 @@ func TestAStepIsHeldToWhatWasAsked(t *testing.T) {
 		{"Put the png images in out", "RUN mv in/*.png out/", "run mv in/*.png out/"},
 		{"Mark bill.txt as paid", "CREATE bill.txt: paid", "edit bill.txt: paid"},
 		{"Write paid in bill.txt", "CREATE bill.txt: paid", "create bill.txt: paid"},
+		{"Put a copy next to t.txt", "EDIT t.txt: mention it", ""},
+		{"Fix it, and don't touch t.txt.", "EDIT t.txt: fix it", ""},
+		{"Fix t.txt, but don't change t.txt much", "EDIT t.txt: fix it", "edit t.txt: fix it"},
 		{"Fix the links", "RUN find . -type l -delete\nRUN python3:", ""},
 	} {
 		read, _ := Parse(c[1])

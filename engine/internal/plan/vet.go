@@ -51,9 +51,23 @@ var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`^(?:python3?|node|sh|bash):?$`), regexp.MustCompile(`(?i)\binteractive`)},
 }
 
+// setAside reports whether the request names a file only as a landmark, or as one to leave alone.
+func (s Scene) setAside(file string) bool {
+	name := `(?:the )?\S*\b` + regexp.QuoteMeta(strings.TrimSuffix(path.Base(file), path.Ext(file))) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
+	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave) ` + name)
+	return aside.MatchString(s.Asked) && !regexp.MustCompile(`(?i)`+name).MatchString(aside.ReplaceAllString(s.Asked, " "))
+}
+
+var ownLine = regexp.MustCompile(`(?i)^add (?:an? )?(?:new )?(?:line|comment|note|print statement) (?:to|that|for|about|saying) `)
+
 func (s Scene) unasked(step event.PlanStep) bool {
+	if step.Verb == event.EditStep && s.setAside(step.Path) {
+		return true
+	}
 	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
-		return Moot(s.Text(step.Path), step.Text) || s.Barred != nil && s.Barred(step.Path)
+		stem := strings.ToLower(strings.TrimSuffix(path.Base(step.Path), path.Ext(step.Path)))
+		embellishes := ownLine.MatchString(step.Text) && !strings.Contains(strings.ToLower(s.Asked), stem) && slices.ContainsFunc(s.Files, func(file string) bool { return strings.Contains(s.Asked, file) })
+		return embellishes || Moot(s.Text(step.Path), step.Text) || s.Barred != nil && s.Barred(step.Path)
 	}
 	return step.Verb == event.RunStep && slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {
 		return habit[0].MatchString(step.Text) && !habit[1].MatchString(s.Asked)

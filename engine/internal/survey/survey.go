@@ -75,7 +75,7 @@ var spreads = regexp.MustCompile(`(?i)\b(?:and|too|also|everywhere|every|all|whe
 func Alludes(workspace, request string) bool {
 	const shallowest = 60
 	asked := terms(request)
-	return slices.ContainsFunc(terms(strings.Join(List(workspace, shallowest), " ")), func(part string) bool {
+	return slices.ContainsFunc(terms(strings.NewReplacer("_", " ", "-", " ").Replace(strings.Join(List(workspace, shallowest), " "))), func(part string) bool {
 		return slices.Contains(asked, part) || slices.Contains(asked, part+"s")
 	})
 }

@@ -76,6 +76,20 @@ func (s *Server) Host() *url.URL { return s.root }
 // String keeps the key out of whatever prints a Server.
 func (s *Server) String() string { return s.root.Redacted() }
 
+// Version is that of a llama-server or a vLLM. It is empty for a server that does not say.
+func (s *Server) Version(ctx context.Context) string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	var said struct {
+		Version string
+		Build   string `json:"build_info"`
+	}
+	if path, tells := map[string]string{"llama-server": "props", "vLLM": "version"}[s.Product()]; tells {
+		_ = s.exchange(ctx, s.root.JoinPath(path), nil, &said)
+	}
+	return said.Version + said.Build
+}
+
 // send posts body as JSON, or gets the address if body is nil. The caller closes what it returns.
 func (s *Server) send(ctx context.Context, address *url.URL, body any) (io.ReadCloser, error) {
 	method, encoded := http.MethodGet, new(bytes.Buffer)

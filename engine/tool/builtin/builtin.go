@@ -12,6 +12,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/harness"
+	"cinch/engine/memory"
 	"cinch/engine/sandbox"
 	"cinch/engine/tool"
 	"cinch/skills"
@@ -39,6 +40,8 @@ type Config struct {
 	// CommandWait is how long a command may take before it becomes a background job.
 	CommandWait time.Duration
 	Keeper      Keeper
+	// Memory is nil where notes are only stored, and never replaced or recalled.
+	Memory *memory.Book
 
 	// jobs holds each *job by its id, and compiled each skill's compiledManifest.
 	jobs, compiled *sync.Map

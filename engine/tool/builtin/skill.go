@@ -34,30 +34,45 @@ func (c Config) skillSearch(ctx context.Context, request tool.Request, args skil
 		return c.selectSkills(ctx, request, args.Query)
 	}
 	return tool.Plan{Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
-		results, err := c.Shelf.Search(ctx, skills.Query{Text: args.Query, Limit: searchHits})
-		if err != nil {
-			return tool.Outcome{}, err
-		}
-		hits := skillHits{Candidates(results.Hits), results.Notice}
-		var lines []string
-		for _, hit := range hits.Skills {
-			lines = append(lines, hit.Name+": "+hit.Brief)
-		}
-		switch {
-		case len(lines) == 0:
-			lines = append(lines, "No skill fits. Go on without one.")
-		case results.Verdict == skills.NothingFits:
-			lines = append(lines, "[None is a close match. Load one with mode select only if it fits; else go on without.]")
-		default:
-			lines = append(lines, "[To load one, call skill_search with mode select and its name.]")
-		}
-		if results.Notice != "" {
-			lines = append(lines, "["+results.Notice+"]")
-		}
-		outcome := tool.Outcome{Data: hits, View: strings.Join(lines, "\n"), Summary: count(len(hits.Skills), "skill")}
-		outcome.Hits = hits.Skills
-		return outcome, nil
+		return SearchSkills(ctx, c.Shelf.Library, args.Query)
 	}}, nil
+}
+
+// SearchSkills is skill_search in the mode search.
+func SearchSkills(ctx context.Context, library *skills.Library, query string) (tool.Outcome, error) {
+	results, err := library.Search(ctx, skills.Query{Text: query, Limit: searchHits})
+	if err != nil {
+		return tool.Outcome{}, err
+	}
+	hits := skillHits{Candidates(results.Hits), results.Notice}
+	var lines []string
+	for _, hit := range hits.Skills {
+		lines = append(lines, hit.Name+": "+hit.Brief)
+	}
+	switch {
+	case len(lines) == 0:
+		lines = append(lines, "No skill fits. Go on without one.")
+	case results.Verdict == skills.NothingFits:
+		lines = append(lines, "[None is a close match. Load one with mode select only if it fits; else go on without.]")
+	default:
+		lines = append(lines, "[To load one, call skill_search with mode select and its name.]")
+	}
+	if results.Notice != "" {
+		lines = append(lines, "["+results.Notice+"]")
+	}
+	outcome := tool.Outcome{Data: hits, View: strings.Join(lines, "\n"), Summary: count(len(hits.Skills), "skill")}
+	outcome.Hits = hits.Skills
+	return outcome, nil
+}
+
+// SkillNames reads the query of the mode select.
+func SkillNames(query string) (names []string) {
+	for name := range strings.SplitSeq(query, ",") {
+		if name = strings.Trim(name, " \t\n/\"'`"); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Candidates converts search hits for the journal.
@@ -79,10 +94,7 @@ func (c Config) selectSkills(ctx context.Context, request tool.Request, query st
 	var failures []error
 	var toApprove, unapproved []string
 	owners, installs := request.History.Tools(), false
-	for name := range strings.SplitSeq(query, ",") {
-		if name = strings.Trim(name, " \t\n/\"'`"); name == "" {
-			continue
-		}
+	for _, name := range SkillNames(query) {
 		selection, err := c.Shelf.Select(ctx, name, caller)
 		if err == nil && slices.ContainsFunc(selections, func(s *skills.Selection) bool { return s.Skill.ID == selection.Skill.ID }) {
 			continue

@@ -63,6 +63,11 @@ func hintCell(hint event.Hint) noticeCell {
 		return noticeCell{warning, "answer turned down: " + strings.TrimPrefix(fact, "Not done yet: ")}
 	case event.NextPart:
 		return noticeCell{quiet, strings.Replace(strings.Trim(hint.Text, "[]"), ". Do only this now", "", 1)}
+	case event.Recalled:
+		_, notes, _ := strings.Cut(hint.Text, "\n- ")
+		return noticeCell{quiet, "recalled: " + strings.ReplaceAll(notes, "\n- ", " · ")}
+	case event.Instructed:
+		return noticeCell{quiet, "told the model the project's instructions, which have changed"}
 	case event.Guidance:
 		return noticeCell{quiet, "told the model: " + strings.TrimPrefix(hint.Text, "The user says: ")}
 	}

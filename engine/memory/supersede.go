@@ -1,0 +1,94 @@
+package memory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	word = regexp.MustCompile(`[\pL\pN](?:[\pL\pN_./:@'’+#-]*[\pL\pN+#])?|[=:]`)
+	// A link is what comes between the thing that a fact is about and what it says of it.
+	link      = regexp.MustCompile(`^(?:is|are|am|=|:|use|using|prefer|like|want|run|listen|live|goe?|ha|have|need|expire|happen|start|end|moved?|changed?|switched|be|deploy|indent|write|call|point)s?$`)
+	copula    = regexp.MustCompile(`^(?:is|are|=|:|be|moved|changed)$`)
+	negation  = regexp.MustCompile(`^(?:not|no|never|\w+n['’]t|avoid|stop(?:ped)?)$`)
+	rejection = regexp.MustCompile(`(?i)(?:,? +(?:instead of|rather than)|, +not|, +no longer) +(.+)$`)
+	filler    = strings.Fields("the a an our my we i user user's this that now always actually currently from on to at in of for with by do does should must longer anymore any more also please been will set it its")
+)
+
+// fact is a sentence without its filler. Words before the link are its subject.
+type fact struct {
+	subject, said  []string
+	copula, denies bool
+	// rejects holds the words after "instead of".
+	rejects []string
+}
+
+func readFact(text string) (f fact) {
+	if at := rejection.FindStringSubmatchIndex(text); at != nil {
+		rejected := readFact(text[at[2]:at[3]])
+		f.rejects, text = slices.Concat(rejected.subject, rejected.said), text[:at[0]]
+	}
+	linked := false
+	for i, written := range word.FindAllString(strings.ReplaceAll(text, ": ", " : "), -1) {
+		lower := strings.ToLower(written)
+		switch {
+		case negation.MatchString(lower):
+			f.denies = true
+		case slices.Contains(filler, lower):
+		// "Tests run on" has a verb, and "the run folder is" has none yet.
+		case link.MatchString(lower) && (!linked || copula.MatchString(lower) && !f.copula):
+			f.subject, f.said, linked, f.copula = append(f.subject, f.said...), nil, true, copula.MatchString(lower)
+		case !linked || i == 0:
+			f.subject = append(f.subject, strings.TrimSuffix(strings.TrimSuffix(lower, "'s"), "s"))
+		default:
+			f.said = append(f.said, written)
+		}
+	}
+	return f
+}
+
+// supersedes reports whether a newer fact repeats an older one, or says something else of the same thing.
+// Where both could be true it says no, since a lost fact is worse than a stale one beside its successor.
+func supersedes(newer, older string, alike func(a, b string) bool) bool {
+	a, b := readFact(newer), readFact(older)
+	if len(without(a.subject, b.subject))+len(without(b.subject, a.subject)) > 0 {
+		return onlyValuesDiffer(without(slices.Concat(a.subject, a.said), slices.Concat(b.subject, b.said)), without(slices.Concat(b.subject, b.said), slices.Concat(a.subject, a.said))) &&
+			len(a.said)+len(b.said) == 0 && len(a.subject) > 2 && !hasDigit(a.subject[1]) && !hasDigit(a.subject[0])
+	}
+	fresh, stale := without(a.said, b.said), without(b.said, a.said)
+	switch {
+	case len(fresh)+len(stale) == 0:
+		return len(a.subject)+len(a.said) > 0
+	case a.denies || b.denies || len(stale) == 0 || len(fresh) == 0:
+		return false
+	case len(without(stale, a.rejects)) == 0:
+		return true
+	case !strings.EqualFold(a.said[0], fresh[0]) || !strings.EqualFold(b.said[0], stale[0]):
+		// What follows the value says where it holds, as in "tabs in Makefiles", unless it is a value itself, as in "port 80".
+		return onlyValuesDiffer(fresh, stale) && len(fresh) == 1 && strings.EqualFold(fresh[0], a.said[len(a.said)-1])
+	}
+	sameUse := len(a.said) > len(fresh) && len(fresh) == 1 && len(stale) == 1
+	names := a.copula && b.copula && len(a.subject) > 0 && len(fresh) <= 2 && len(stale) <= 2 && isName(fresh[0]) && isName(stale[0])
+	return onlyValuesDiffer(fresh, stale) || sameUse || names || len(fresh) == 1 && len(stale) == 1 && alike(fresh[0], stale[0])
+}
+
+func without(words, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(w string) bool {
+		return slices.ContainsFunc(others, func(other string) bool {
+			return strings.EqualFold(strings.TrimSuffix(w, "s"), strings.TrimSuffix(other, "s"))
+		})
+	})
+}
+
+func hasDigit(w string) bool { return strings.ContainsFunc(w, unicode.IsDigit) }
+
+// isValue is true of numbers, paths and addresses.
+func isValue(w string) bool { return hasDigit(w) || strings.ContainsAny(w, "./@_") }
+
+func isName(w string) bool { return isValue(w) || strings.ToLower(w) != w || strings.Contains(w, "-") }
+
+func onlyValuesDiffer(fresh, stale []string) bool {
+	return len(fresh) > 0 && len(stale) > 0 && !slices.ContainsFunc(slices.Concat(fresh, stale), func(w string) bool { return !isValue(w) })
+}

@@ -1,0 +1,110 @@
+package skills
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"cinch/skills/internal/rank"
+	"cinch/skills/internal/scan"
+)
+
+// Item is something other than a skill that is searched as skills are.
+type Item struct{ Name, Text string }
+
+// Fit is an item that has something in common with a request.
+type Fit struct {
+	Index int
+	// Close is set when that is more than chance.
+	Close bool
+}
+
+// TextVectors is a Catalog that also keeps the vectors of items, by their text's hash.
+type TextVectors interface {
+	TextVectors(ctx context.Context, embedder string, hashes []string) (map[string][]float32, error)
+	PutTextVectors(ctx context.Context, embedder string, vectors map[string][]float32) error
+}
+
+// Among ranks items by their words and their meaning, the best first. If the embedder fails, words alone decide.
+func (l *Library) Among(ctx context.Context, request string, items []Item) (fits []Fit) {
+	const related, near = 0.3, 0.4
+	analyzer := rank.NewAnalyzer()
+	documents, texts := make([]rank.Document, len(items)), make([]string, len(items))
+	for i, item := range items {
+		documents[i], _ = analyzer.Analyze(item.Name, item.Text, "")
+		texts[i] = item.Name + " " + item.Text
+	}
+	cosines := l.Likeness(ctx, request, texts)
+	var hits []Hit
+	for i, match := range rank.NewRequest(request).MatchAmong(documents) {
+		if match.Score > 0 || cosines[i] >= related {
+			hits = append(hits, Hit{Skill: Skill{ID: int64(i)}, Explanation: Explanation{Keyword: match.Score, Cosine: cosines[i]}, match: match})
+		}
+	}
+	rankLegs(hits)
+	for _, hit := range l.config.Ranking.fuse(hits) {
+		telling := hit.match.Telling
+		fits = append(fits, Fit{int(hit.ID), telling.InName > 0 || telling.InHead > 1 || telling.InHead > 0 && hit.Cosine >= near})
+	}
+	return fits
+}
+
+// Likeness is the cosine of a request and each text. All are 0 where there is no working embedder.
+func (l *Library) Likeness(ctx context.Context, request string, texts []string) []float64 {
+	cosines := make([]float64, len(texts))
+	if l.vectors.embedder == nil || len(texts) == 0 {
+		return cosines
+	}
+	vectors, err := l.textVectors(ctx, texts)
+	if err != nil {
+		return cosines
+	}
+	asked, err := l.embedTexts(ctx, []string{l.vectors.dialect.query + ends(request)})
+	for i := 0; err == nil && i < len(texts); i++ {
+		cosines[i] = cosine(asked[0], vectors[scan.HashOf([]byte(texts[i]))])
+	}
+	return cosines
+}
+
+func (l *Library) textVectors(ctx context.Context, texts []string) (vectors map[string][]float32, err error) {
+	hashes := make([]string, len(texts))
+	for i, text := range texts {
+		hashes[i] = scan.HashOf([]byte(text))
+	}
+	vectors = map[string][]float32{}
+	kept, keeps := l.catalog.(TextVectors)
+	if keeps {
+		if vectors, err = kept.TextVectors(ctx, l.vectors.key, hashes); err != nil {
+			return nil, err
+		}
+	}
+	var missing []Passage
+	for i, hash := range hashes {
+		if vectors[hash] == nil {
+			missing = append(missing, Passage{Hash: hash, Text: ends(texts[i])})
+		}
+	}
+	for batch := range slices.Chunk(missing, embedBatch) {
+		embedded, err := l.embedTexts(ctx, l.addressed(batch))
+		if err != nil {
+			return nil, err
+		}
+		fresh := map[string][]float32{}
+		for i, passage := range batch {
+			fresh[passage.Hash], vectors[passage.Hash] = embedded[i], embedded[i]
+		}
+		if keeps {
+			// They can be made again.
+			_ = kept.PutTextVectors(ctx, l.vectors.key, fresh)
+		}
+	}
+	return vectors, nil
+}
+
+func cosine(a, b []float32) float64 {
+	var ab, aa, bb float64
+	for i := range min(len(a), len(b)) {
+		ab, aa, bb = ab+float64(a[i]*b[i]), aa+float64(a[i]*a[i]), bb+float64(b[i]*b[i])
+	}
+	return ab / max(math.Sqrt(aa*bb), math.SmallestNonzeroFloat64)
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	mango "github.com/muesli/mango-cobra"
+	"github.com/muesli/roff"
+	"github.com/spf13/cobra"
+
+	"cinch/ui/internal/plain"
+)
+
+// choice is a word to complete, and what a shell shows beside it.
+type choice struct{ word, about string }
+
+// completing offers what list finds. A fault shows no choices, since a shell has no place for it.
+func (a *app) completing(list func(context.Context) ([]choice, error), files bool) cobra.CompletionFunc {
+	return func(command *cobra.Command, given []string, typed string) (words []cobra.Completion, directive cobra.ShellCompDirective) {
+		if !files {
+			directive = cobra.ShellCompDirectiveNoFileComp
+		}
+		if a.holdNotices = true; a.enter(command.Context(), "") != nil {
+			return nil, directive
+		}
+		choices, _ := list(command.Context())
+		for _, c := range choices {
+			// Some shells expand what they are offered.
+			if strings.HasPrefix(c.word, typed) && !slices.Contains(given, c.word) && !strings.ContainsAny(c.word, "$`\\") {
+				words = append(words, cobra.CompletionWithDesc(plain.Line(c.word, 200), plain.Line(c.about, 60)))
+			}
+		}
+		return words, directive
+	}
+}
+
+func (a *app) skillChoices(ctx context.Context) (choices []choice, err error) {
+	library, err := a.library(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all, err := library.List(ctx)
+	for _, skill := range all {
+		choices = append(choices, choice{skill.Name, skill.Brief})
+	}
+	return choices, err
+}
+
+func (a *app) sessionChoices(ctx context.Context) (choices []choice, err error) {
+	sessions, err := a.db.Sessions(ctx, "")
+	for _, s := range sessions {
+		choices = append(choices, choice{s.ID, s.Title})
+	}
+	return choices, err
+}
+
+func (a *app) noteChoices(ctx context.Context) (choices []choice, err error) {
+	notes, err := a.db.Notes(ctx, a.workspace)
+	for _, note := range notes {
+		choices = append(choices, choice{fmt.Sprint(note.ID), note.Text})
+	}
+	return choices, err
+}
+
+// addCompletions goes by each command's usage line, so that a new one is completed too.
+func (a *app) addCompletions(command *cobra.Command) {
+	_, takes, _ := strings.Cut(command.Use, " ")
+	switch takes, path := strings.TrimPrefix(takes, "["), command.CommandPath(); {
+	case strings.HasPrefix(takes, "NAME") && strings.Contains(path, " skills ") && command.Name() != "new":
+		command.ValidArgsFunction = a.completing(a.skillChoices, false)
+	case strings.HasPrefix(takes, "ID") && strings.Contains(path, " memory "):
+		command.ValidArgsFunction = a.completing(a.noteChoices, false)
+	case strings.HasPrefix(takes, "ID"):
+		command.ValidArgsFunction = a.completing(a.sessionChoices, strings.Contains(takes, "FILE"))
+	}
+	if resume := command.Flags().Lookup("resume"); resume != nil && resume.Value.Type() == "string" {
+		_ = command.RegisterFlagCompletionFunc("resume", a.completing(a.sessionChoices, false)) // The flag is there.
+	}
+	for _, sub := range command.Commands() {
+		a.addCompletions(sub)
+	}
+}
+
+func (a *app) manCommand() *cobra.Command {
+	return &cobra.Command{Use: "man", Short: "Print the manual page", Args: cobra.NoArgs, Hidden: true, RunE: func(command *cobra.Command, _ []string) error {
+		page, err := mango.NewManPage(1, command.Root())
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(a.Out, page.Build(roff.NewDocument()))
+		return err
+	}}
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"cinch/engine/setup"
+)
+
+func (a *app) modelsCommand() *cobra.Command {
+	var embedder bool
+	pull := a.leaf("pull NAME", "Get a model: an Ollama name, a Hugging Face repository or a GGUF file", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
+		return a.pullModel(ctx, args[0], embedder || setup.NamesEmbedder(args[0]))
+	})
+	pull.Flags().BoolVar(&embedder, "embedder", false, "it is an embedder, though its name does not say so")
+	return group("models", "List and pull models", a.leaf("list", "List the server's models", cobra.NoArgs, a.listModels), pull)
+}
+
+// inspected is the chat server as it stands.
+type inspected struct {
+	served
+	// product and address are for people.
+	product, address, version string
+	models                    []setup.Listed
+	noModel                   error
+}
+
+// inspect finds the server that a session would use, and downloads nothing.
+func (a *app) inspect(ctx context.Context) (found inspected, err error) {
+	options := a.setupOptions(setup.Options{Model: a.settings.Model})
+	servers, err := a.compatibleServers(ctx, options)
+	if err != nil {
+		return found, err
+	}
+	if len(servers) == 0 {
+		guide := a.guide()
+		ollama, err := setup.Inspect(ctx, options, guide)
+		if guide.finish(); err != nil {
+			return found, err
+		}
+		a.onClose(ollama.Close)
+		return inspected{served{host: ollama.Host, model: ollama.Model}, "Ollama", ollama.Host.Redacted(), ollama.Version, ollama.Models, ollama.NoModel}, nil
+	}
+	server := servers[0]
+	found = inspected{product: cmp.Or(server.Product(), "An OpenAI-compatible server"), address: server.String(), version: server.Version(ctx)}
+	options.EmbedModel = noEmbedder
+	found.served, _, found.noModel = a.serveCompatible(ctx, options, servers)
+	for _, name := range slices.Concat(server.ChatModels(), server.Embedders()) {
+		listed := setup.Listed{Name: name, Kind: "chat", InUse: name == found.model}
+		if slices.Contains(server.Embedders(), name) {
+			listed.Kind, listed.InUse = "embedder", name == cmp.Or(a.settings.EmbedModel, server.Embedders()[0])
+		}
+		found.models = append(found.models, listed)
+	}
+	return found, nil
+}
+
+func (a *app) listModels(ctx context.Context, _ []string) error {
+	found, err := a.inspect(ctx)
+	switch {
+	case err != nil:
+		return err
+	case a.settings.JSON:
+		return a.sayJSON(orEmpty(found.models))
+	case len(found.models) == 0:
+		a.tell("%s at %s has no models. Get one with `cinch models pull NAME`.", found.product, found.address)
+		return nil
+	}
+	rows := [][]string{{"NAME", "KIND", "SIZE", "NOTE"}}
+	for _, m := range found.models {
+		row := []string{m.Name, m.Kind, "-", ""}
+		if m.Size > 0 {
+			row[2] = humanize.Bytes(uint64(m.Size))
+		}
+		if m.InUse {
+			row[3] = "in use"
+		} else if m.Kind == "cloud" {
+			row[3] = "refused, since it runs elsewhere"
+		}
+		rows = append(rows, row)
+	}
+	return a.sayTable(rows)
+}
+
+// pullModel takes the command for a yes to the download. Installing Ollama still needs its own.
+func (a *app) pullModel(ctx context.Context, name string, embedder bool) error {
+	if strings.TrimSpace(name) == "" || strings.EqualFold(name, noEmbedder) {
+		return usagef("%q names no model", name)
+	}
+	found, err := a.inspect(ctx)
+	if found.compatible != nil || a.settings.speaks(apiOpenAI) {
+		return cmp.Or(err, fmt.Errorf("only Ollama can pull; load %s in the server at %s, or pass --api ollama", name, found.address))
+	}
+	a.settings.Yes = a.settings.Yes || err == nil
+	options, flag := a.setupOptions(setup.Options{Model: name}), "--model"
+	if options.EmbedModel = noEmbedder; embedder {
+		options.EmbedModel, options.SkipChat, flag = name, true, "--embed-model"
+	}
+	pulled, _, err := a.serveOllama(ctx, options)
+	if err != nil {
+		return err
+	}
+	if name = cmp.Or(pulled.model, pulled.embedder); a.settings.JSON {
+		return a.sayJSON(struct {
+			Name string `json:"name"`
+		}{name})
+	}
+	a.say("The server has %s. Use it with %s %[1]s.", name, flag)
+	return nil
+}

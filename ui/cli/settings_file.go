@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+
+	"cinch/engine/harness"
+	"cinch/engine/tool/mcp"
+	"cinch/skills"
+)
+
+// isAbsent is also set for a path below a plain file, such as one that happens to be named .cinch.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// keyError is a fault in the value at a path of keys.
+type keyError struct {
+	error
+	keys []string
+}
+
+func at(err error, keys ...string) error {
+	if err == nil {
+		return nil
+	}
+	return keyError{err, keys}
+}
+
+// readFolder lays a folder's config.yaml and mcp.json over s. A missing file changes nothing.
+func (s *settings) readFolder(folder string) error {
+	if err := s.readServers(filepath.Join(folder, mcpFile)); err != nil {
+		return err
+	}
+	var servers map[string]mcp.Config
+	servers, s.MCPServers = s.MCPServers, nil
+	locate, err := decodeFile(filepath.Join(folder, configFile), s, yaml.Strict())
+	if servers, s.MCPServers = s.MCPServers, servers; err != nil {
+		return err
+	}
+	s.addServers(servers)
+	return locate(s.check())
+}
+
+// readWorkspaceFolder is readFolder for files that the agent's tools can read, and that are often shared.
+func (s *settings) readWorkspaceFolder(folder string) error {
+	key := s.APIKey
+	s.APIKey = ""
+	err := s.readFolder(folder)
+	if err == nil && s.APIKey != "" {
+		err = fmt.Errorf("%s: the model could read api_key here; move it to your own config.yaml, or to %s", filepath.Join(folder, configFile), keyVariable)
+	}
+	s.APIKey = key
+	return err
+}
+
+// decodeFile reads YAML, and so JSON too. locate gives a later error the file's name, and a keyError its line.
+func decodeFile(path string, into any, options ...yaml.DecodeOption) (locate func(error) error, err error) {
+	content, err := os.ReadFile(path)
+	if err != nil && !isAbsent(err) {
+		return nil, err
+	}
+	return decodeSettings(path, content, into, options...)
+}
+
+func decodeSettings(path string, content []byte, into any, options ...yaml.DecodeOption) (locate func(error) error, err error) {
+	var body ast.Node
+	locate = func(err error) error {
+		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
+			return fmt.Errorf("%s:%d: %s%s", path, located.GetToken().Position.Line, located.GetMessage(), advise(err, body, reflect.TypeOf(into)))
+		}
+		if keyed, ok := errors.AsType[keyError](err); ok && lineOf(body, keyed.keys) > 0 {
+			return fmt.Errorf("%s:%d: %w", path, lineOf(body, keyed.keys), err)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	}
+	text, err := skills.YAMLText(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: it %w", path, err)
+	}
+	file, err := parser.ParseBytes([]byte(text), 0)
+	if err == nil && len(file.Docs) > 0 && file.Docs[0].Body != nil {
+		body = file.Docs[0].Body
+		err = yaml.NodeToValue(body, into, options...)
+	}
+	return locate, locate(err)
+}
+
+func pairsOf(node ast.Node) []*ast.MappingValueNode {
+	if mapping, ok := node.(*ast.MappingNode); ok {
+		return mapping.Values
+	}
+	return nil
+}
+
+// lineOf is that of the deepest of the keys that the file has, or 0.
+func lineOf(node ast.Node, keys []string) (line int) {
+	for _, key := range keys {
+		pairs := pairsOf(node)
+		i := slices.IndexFunc(pairs, func(pair *ast.MappingValueNode) bool { return pair.Key.GetToken().Value == key })
+		if i < 0 {
+			break
+		}
+		line, node = pairs[i].Key.GetToken().Position.Line, pairs[i].Value
+	}
+	return line
+}
+
+// advise finds the mapping that holds an unknown key, and names the nearest that is valid there.
+func advise(err error, node ast.Node, shape reflect.Type) string {
+	unknown, ok := errors.AsType[*yaml.UnknownFieldError](err)
+	if !ok {
+		return ""
+	}
+	if shape.Kind() == reflect.Pointer {
+		shape = shape.Elem()
+	}
+	fields := keysOf(shape)
+	for _, pair := range pairsOf(node) {
+		key, inner := pair.Key.GetToken(), shape
+		if shape.Kind() == reflect.Map {
+			inner = shape.Elem()
+		} else if inner = fields[key.Value]; inner == nil && key.Position.Offset == unknown.Token.Position.Offset {
+			return "; the nearest valid key is " + harness.Nearest(key.Value, slices.Sorted(maps.Keys(fields)))
+		} else if inner == nil {
+			continue
+		}
+		if advice := advise(err, pair.Value, inner); advice != "" {
+			return advice
+		}
+	}
+	return ""
+}
+
+func keysOf(shape reflect.Type) map[string]reflect.Type {
+	keys := map[string]reflect.Type{}
+	if shape.Kind() == reflect.Struct {
+		for _, field := range reflect.VisibleFields(shape) {
+			if name, _, _ := strings.Cut(cmp.Or(field.Tag.Get("yaml"), field.Tag.Get("json")), ","); name != "" {
+				keys[name] = field.Type
+			}
+		}
+	}
+	return keys
+}
