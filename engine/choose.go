@@ -63,8 +63,8 @@ func (s *Session) isChore(request string) bool {
 		return false
 	}
 	shown := slices.ContainsFunc(namedFiles(workspace, request), func(path string) bool { return len(s.state.seen[path]) > 0 })
-	amends := slices.ContainsFunc(acts, func(act demand.Act) bool { return act >= demand.Append })
-	return shown || amends && survey.Alludes(workspace, request)
+	handles := slices.ContainsFunc(acts, func(act demand.Act) bool { return act >= demand.Append || act == demand.Compute })
+	return shown || handles && survey.Alludes(workspace, request)
 }
 
 // chooseForPart gives each part of a checklist its own skill, where search alone is sure of one.

@@ -31,10 +31,11 @@ func (s *Session) hearAnswer(ctx context.Context) error {
 		return s.correctCut(ctx, reply, prompt.OutputCap(s.state.frame.Window))
 	}
 	_, isPlan := plan.Parse(reply.Text)
+	unusable := isPlan || answer.fault != nil || strings.TrimSpace(reply.Text) == ""
 	_, untrue := s.untrueClaim(reply.Text)
 	left := s.shortfall()
 	switch reviews := s.aids(aidReview); {
-	case isPlan, strings.TrimSpace(reply.Text) == "", reviews && (untrue || len(left) > 0 && !demand.Admits(reply.Text) && len(demand.Claims(s.state.task.request, reply.Text)) > 0):
+	case unusable, reviews && (untrue || s.state.conversation.Borrows(reply.Text) || len(left) > 0 && !demand.Admits(reply.Text) && len(demand.Claims(s.state.task.request, reply.Text)) > 0):
 		reply.Text = s.account(left)
 	case reviews && len(left) > 0:
 		reply.Text = strings.TrimSpace(reply.Text) + "\n\n" + notDone(left)

@@ -140,7 +140,7 @@ func (s *Session) hearPlan(ctx context.Context) error {
 	if question := demand.Question(task.request); question != "" && !asks && task.course.rounds == 0 && s.aids(aidTips) {
 		read.Steps, isPlan = slices.Insert(read.Steps, 0, event.PlanStep{Verb: event.AskStep, Text: question}), true
 	}
-	if !isPlan && !task.course.reasked && task.course.rounds == 0 && s.aids(aidRepair) && s.wantsWork() {
+	if !isPlan && !task.course.reasked && task.course.rounds == 0 && s.aids(aidRepair) && (s.wantsWork() || s.state.conversation.Borrows(reply.Text)) {
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Unplanned()})
 	}
@@ -177,7 +177,8 @@ var runs = regexp.MustCompile(`(?i)\b(?:run|execute)\b`)
 // wantsWork reports whether words alone cannot meet the request.
 func (s *Session) wantsWork() bool {
 	request := s.state.task.request
-	return len(s.lacks()) > 0 || !demand.OnlyAsks(request) && len(s.state.earlierTouches) > 0 || runs.MatchString(request) && len(namedFiles(s.config.Tools.Workspace, request)) > 0
+	amends := len(s.state.seen) > 0 && slices.ContainsFunc(demand.Acts(request), func(act demand.Act) bool { return act >= demand.Append })
+	return amends || len(s.lacks()) > 0 || !demand.OnlyAsks(request) && len(s.state.earlierTouches) > 0 || runs.MatchString(request) && len(namedFiles(s.config.Tools.Workspace, request)) > 0
 }
 
 func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {

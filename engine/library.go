@@ -19,8 +19,15 @@ func MenuEntries(menu skills.Menu) []event.MenuEntry {
 }
 
 func (s *Session) menu(ctx context.Context) ([]event.MenuEntry, error) {
+	revision, err := s.config.Skills.Revision(ctx)
+	if err != nil || revision == s.menuRevision {
+		return s.latestMenu, err
+	}
 	menu, err := s.config.Skills.Menu(ctx)
-	return MenuEntries(menu), err
+	if err == nil {
+		s.latestMenu, s.menuRevision = MenuEntries(menu), revision
+	}
+	return s.latestMenu, err
 }
 
 // libraryNews tells the model, by appending, what changed in the library since the prefix was fixed.

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"cinch/engine"
 	"cinch/engine/event"
@@ -184,15 +186,32 @@ func TestEventsSurviveTheirJSON(t *testing.T) {
 }
 
 // BenchmarkStep is the harness's own cost for a step with one call.
+// BenchmarkStep reports the median time from one request to the next, around step 5 and around step 500.
 func BenchmarkStep(b *testing.B) {
-	r := newRig(b, map[string]string{"a.txt": "alpha\n"})
-	r.config.MaxSteps = b.N
-	steps := make([]scripted.Step, b.N)
-	for i := range steps {
-		steps[i] = call("read_file", fmt.Sprintf(`{"path":"a.txt","limit":%d}`, i+1))
+	const steps, span = 505, 9
+	var early, late []time.Duration
+	for b.Loop() {
+		r := newRig(b, map[string]string{"a.txt": "alpha\n"})
+		r.config.MaxSteps, r.model.Tokens = steps, 16384
+		script := make([]scripted.Step, steps)
+		for i := range script {
+			script[i] = call("read_file", fmt.Sprintf(`{"path":"a.txt","limit":%d}`, i+1))
+		}
+		var asked []time.Time
+		r.onLive = func(live event.Live) {
+			if live.Phase == event.Reading {
+				asked = append(asked, time.Now())
+			}
+		}
+		r.run(event.StepLimit, text("go"), script...)
+		for i := range span {
+			early, late = append(early, asked[i+1].Sub(asked[i])), append(late, asked[steps-1-i].Sub(asked[steps-2-i]))
+		}
 	}
-	b.ResetTimer()
-	r.run(event.StepLimit, text("go"), steps...)
+	b.ReportMetric(0, "ns/op")
+	for unit, times := range map[string][]time.Duration{"ms/step-5": early, "ms/step-500": late} {
+		b.ReportMetric(slices.Sorted(slices.Values(times))[len(times)/2].Seconds()*1000, unit)
+	}
 }
 
 func TestAReplyThatLeadsNowhereIsDroppedOnce(t *testing.T) {

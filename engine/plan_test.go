@@ -155,3 +155,19 @@ func TestWhatTheUserSaysToKeepIsNotDeleted(t *testing.T) {
 	r.run(event.Done, answer(form.Values{"approve": true}))
 	r.equal([]string{r.read("a.txt"), r.read("c")}, []string{"x", "x"})
 }
+
+func TestAnAnswerDoesNotComeFromTheExamples(t *testing.T) {
+	r := planningRig(t, nil)
+	const borrowed = "You last ran tides.py."
+	r.lacks(r.run(event.Done, text("what did I do last?"), say(borrowed), say("NONE"), say(borrowed)).Text, "tides")
+}
+
+func TestEachPlaceThatARequestNamesInALargeFileIsShown(t *testing.T) {
+	var file strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&file, "[unit-%d]\nsize = 3\n\n", i)
+	}
+	r := planningRig(t, map[string]string{"u.ini": file.String()})
+	r.run(event.Done, text("compare unit-50 and unit-150 in u.ini"), say("NONE"), say("They are alike."))
+	r.has(r.sent(), "[unit-50]", "[unit-150]")
+}

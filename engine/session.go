@@ -67,7 +67,10 @@ type Session struct {
 	asking string
 	// newsless is a revision of the library at which the model had heard all about it.
 	newsless skills.Revision
-	outage   outage
+	// latestMenu is the library's at menuRevision.
+	latestMenu   []event.MenuEntry
+	menuRevision skills.Revision
+	outage       outage
 	// announced is when the model was last asked, and missed why its cache could not serve then.
 	announced time.Time
 	missed    string

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ var (
 	unmakes    = regexp.MustCompile(`(?i)\b(?:non-?|not |no longer )(?:be )?executable|\bremove\b`)
 	newName    = regexp.MustCompile(`(?i)\b(?:call|name) (?:it|that|the \w+) ([\w./-]+\.\w+)`)
 	joinsInto  = regexp.MustCompile(`(?i)\b(?:combine|merge|concatenate|join)\b.*?\b(?:into|as|to) (?:\w+ ){0,4}?([\w./-]+\.csv)`)
+	lastCommit = regexp.MustCompile(`(?i)\b(?:what|who|when|which|show)\b.*\b(?:last|latest|most recent) commit\b`)
 	oneHeader  = regexp.MustCompile(`(?i)\bheader`)
 )
 
@@ -21,6 +23,9 @@ func Evident(request string, named []string, made string, files func() []string)
 	if len(named) == 1 && executable.MatchString(request) && !unmakes.MatchString(request) {
 		return "chmod +x " + shellWords(named[0])
 	}
+	if lastCommit.MatchString(request) && len(named) == 0 {
+		return "git log -1 --stat"
+	}
 	if m := newName.FindStringSubmatch(request); m != nil && made != "" && len(named) == 0 {
 		return "mv " + shellWords(made, path.Join(path.Dir(made), path.Base(m[1])))
 	}
@@ -28,13 +33,19 @@ func Evident(request string, named []string, made string, files func() []string)
 		tables := slices.DeleteFunc(files(), func(file string) bool {
 			return path.Ext(file) != ".csv" || file == m[1] || !strings.Contains(request, path.Base(file)) && (len(named) > 0 || !strings.Contains(request, " "+path.Dir(file)))
 		})
-		// Those that it names go in its order.
+		// Those that it names go in its order, and months in theirs.
 		slices.SortStableFunc(tables, func(a, b string) int {
-			return strings.Index(request, path.Base(a)) - strings.Index(request, path.Base(b))
+			return cmp.Or(strings.Index(request, path.Base(a))-strings.Index(request, path.Base(b)), month(a)-month(b))
 		})
 		if len(tables) > 1 && len(tables) <= 12 {
 			return "awk 'NR==1 || FNR>1' " + shellWords(tables...) + " > " + shellWords(m[1])
 		}
 	}
 	return ""
+}
+
+func month(file string) int {
+	return slices.IndexFunc(strings.Fields("jan feb mar apr may jun jul aug sep oct nov dec"), func(name string) bool {
+		return strings.HasPrefix(strings.ToLower(path.Base(file)), name)
+	})
 }

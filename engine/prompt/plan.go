@@ -3,11 +3,13 @@ package prompt
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/internal/plan"
+	"cinch/engine/model"
 	"cinch/skills"
 )
 
@@ -21,6 +23,17 @@ func Planner(window int, menu []event.MenuEntry, notes []string) (system string,
 		examples = append(examples, event.Example{User: request, Assistant: reply})
 	}
 	return renderSystem("planner", window, menu, notes), examples
+}
+
+var exampleWords = regexp.MustCompile(`(?i)oilskins|tides\.py|boat\.cfg|dinghy\.cfg|\bOban\b|\bLeith\b`)
+
+// Borrows reports whether a reply takes the examples for things that happened.
+func (c *Conversation) Borrows(reply string) bool {
+	return c.frame.Plans() && slices.ContainsFunc(exampleWords.FindAllString(reply, -1), func(word string) bool {
+		return !slices.ContainsFunc(c.messages, func(m model.Message) bool {
+			return m.Role == model.User && strings.Contains(strings.ToLower(m.Content), strings.ToLower(word))
+		})
+	})
 }
 
 // PlanFirst asks for a request's plan. commands are those that its wording settles.

@@ -150,3 +150,10 @@ func OnlyAsks(request string) bool {
 	acts := Acts(request)
 	return len(acts) > 0 && slices.Max(acts) <= Tell
 }
+
+var question = regexp.MustCompile(`(?i)^[^.!?\n]*\b(?:what|which|who|when|where|how many|how much)\b(?:[^.!?\n]|\.\S)*\?$`)
+
+// Inquires reports whether a request is one question of fact.
+func Inquires(request string) bool {
+	return question.MatchString(request) && !Changes(request) && !strings.Contains(strings.ToLower(request), "what about")
+}

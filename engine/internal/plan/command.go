@@ -88,6 +88,9 @@ var filters = regexp.MustCompile(`(?:^|[;&|] *)(?:awk|grep|sed|cut|jq) `)
 
 // Fruitless reports whether a command that picks from a text has picked nothing. It exits with 0, but is nearly always wrong.
 func Fruitless(command, view string) bool {
+	if strings.HasPrefix(command, "awk ") && view == "[No output.]" {
+		return true
+	}
 	return filters.MatchString(command) && strings.HasPrefix(view, "[No output.]") && (strings.HasSuffix(view, `It holds "".]`) || strings.HasSuffix(view, "[No file changed.]"))
 }
 
@@ -149,5 +152,9 @@ func Blame(file, complaint string) string {
 		return ""
 	}
 	// The very last line gives the exit code.
-	return ". It still fails, so mend the cause of: " + lines[len(lines)-2]
+	cause := lines[len(lines)-2]
+	if at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "Error:") }); at >= 0 {
+		cause = lines[at]
+	}
+	return ". It still fails, so mend the cause of: " + cause
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -63,13 +64,14 @@ func Strays(reply string) bool {
 }
 
 var (
-	cuts    = regexp.MustCompile(`(?i)\b(?:remove|delete|drop|take|strip|clear|empty|rewrite|overwrite|convert|translate|sort|only|shorten|content)\w*\b`)
-	adds    = regexp.MustCompile(`(?i)^(?:add|append|insert)\b`)
-	inserts = regexp.MustCompile(`(?i)\b(?:add|insert|prepend|above|before|top)\b`)
-	toTop   = regexp.MustCompile(`(?i)\b(?:at|to) the (?:very )?(?:top|beginning|start)\b|^prepend`)
-	strikes = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
-	andMore = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
-	elision = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
+	cuts         = regexp.MustCompile(`(?i)\b(?:remove|delete|drop|take|strip|clear|empty|rewrite|overwrite|convert|translate|sort|only|shorten|content)\w*\b`)
+	adds         = regexp.MustCompile(`(?i)^(?:add|append|insert)\b`)
+	inserts      = regexp.MustCompile(`(?i)\b(?:add|insert|prepend|above|before|top)\b`)
+	toTop        = regexp.MustCompile(`(?i)\b(?:at|to) the (?:very )?(?:top|beginning|start)\b|^prepend`)
+	sectionStart = regexp.MustCompile(`(?m)^\[[^\]\n]+\]$`)
+	strikes      = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
+	andMore      = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
+	elision      = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
 )
 
 // Revised is what a draft makes of the old text. It reports false for one that would lose lines which the change is not about.
@@ -80,6 +82,13 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 	if len(before) > 0 && part && !inserts.MatchString(change) {
 		if at := strings.Index(draft, "\n"+before[0]+"\n"); at >= 0 {
 			draft = draft[at+1:]
+		}
+	}
+	// So was a section that follows it.
+	for _, at := range sectionStart.FindAllStringIndex(draft, -1) {
+		if part && len(before) > 0 && at[0] > 0 && !strings.Contains(old, strings.TrimSpace(draft[at[0]:at[1]])) && !inserts.MatchString(change) && !adds.MatchString(change) && strings.Contains(draft[:at[0]], before[0]) {
+			draft = draft[:at[0]]
+			break
 		}
 	}
 	after := filled(draft)
@@ -94,7 +103,7 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 		return draft, true
 	case kept == 0 && len(after) > 0 && adds.MatchString(change) && !strings.Contains(draft, before[0]):
 		return strings.TrimSuffix(old, "\n") + "\n" + draft, true
-	case elision.MatchString(draft) && !elision.MatchString(old), (len(after) < len(before) || kept == 0 && (len(before) > 3 || len(after) > len(before)+3)) && !cuts.MatchString(change):
+	case elision.MatchString(draft) && !elision.MatchString(old), (len(after) < len(before) || kept == 0 && (len(before) > 3 || len(before) > 1 && !resembles(old, draft) || len(after) > len(before)+3)) && !cuts.MatchString(change):
 		return "", false
 	}
 	if added, appended := strings.CutPrefix(draft, old); appended && !part && toTop.MatchString(change) && strings.TrimSpace(added) != "" {
@@ -107,6 +116,13 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 		return "", true
 	}
 	return lead + strings.Trim(draft, "\n") + trail, true
+}
+
+// resembles reports whether a draft has at least half of a text's words.
+func resembles(old, draft string) bool {
+	words := strings.FieldsFunc(old, func(r rune) bool { return !unicode.IsLetter(r) })
+	all := len(words)
+	return 2*len(slices.DeleteFunc(words, func(word string) bool { return !strings.Contains(strings.ToLower(draft), strings.ToLower(word)) })) >= all
 }
 
 // atTop puts lines first that a small model put last. A section goes below the title, and nothing above a #! line.

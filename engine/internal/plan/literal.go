@@ -66,8 +66,11 @@ var (
 
 // Moot reports whether a change replaces a value that a text does not have.
 func Moot(text, change string) bool {
-	m := fromTo.FindStringSubmatch(change)
-	return m != nil && !strings.Contains(text, unquote(m[2]))
+	if m := fromTo.FindStringSubmatch(change); m != nil {
+		return !strings.Contains(text, unquote(m[2]))
+	}
+	m := swap.FindStringSubmatch(change)
+	return m != nil && !strings.Contains(m[1], " ") && strings.ContainsAny(m[1], "./@") && !strings.Contains(text, unquote(m[1]))
 }
 
 // replaceOnce changes a value on the one line that has it, or else on the one that also has the key.

@@ -16,7 +16,9 @@ var (
 	stepLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(EDIT|CREATE|RUN|READ|ASK|LOAD|DELETE|MOVE|RENAME|COPY)\b\**:?\s+(\S.*)$`)
 	noneLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(?:NONE|ANSWER)\b`)
 	numbered = regexp.MustCompile(`^\s*\d+[.)]\s`)
-	pathHead = regexp.MustCompile("^(?:\"([^\"]+)\"|`([^`]+)`|'([^']+)'|([^:]+?)(?::\\s|:$)|(\\S+))[:,]?\\s*(.*)$")
+	// A model copies those of a passage that it was shown, whichever it means.
+	lineNumbers = regexp.MustCompile(`^lines? \d+-\d+[,:] `)
+	pathHead    = regexp.MustCompile("^(?:\"([^\"]+)\"|`([^`]+)`|'([^']+)'|([^:]+?)(?::\\s|:$)|(\\S+))[:,]?\\s*(.*)$")
 )
 
 // Plan is a reply that was read as one.
@@ -90,7 +92,7 @@ func parseStep(line string) (event.PlanStep, bool) {
 		return event.PlanStep{Verb: verb, Text: strings.Trim(rest, `"`)}, true
 	}
 	head := pathHead.FindStringSubmatch(rest)
-	step := event.PlanStep{Verb: verb, Path: strings.Trim(strings.Join(head[1:6], ""), "`\"' "), Text: head[6]}
+	step := event.PlanStep{Verb: verb, Path: strings.Trim(strings.Join(head[1:6], ""), "`\"' "), Text: lineNumbers.ReplaceAllString(head[6], "")}
 	if command := wholeFileCommand(step, rest); command != "" {
 		return event.PlanStep{Verb: event.RunStep, Text: command}, true
 	}

@@ -70,7 +70,7 @@ func TestAFileThatIsOneValueNeedsNoKey(t *testing.T) {
 }
 
 func TestVet(t *testing.T) {
-	files := map[string]string{"lib/a.py": "v = 1\n", "lib/b.py": "", "my file.md": "", "list": "x\n"}
+	files := map[string]string{"lib/a.py": "v = 1\n", "lib/b.py": "", "my file.md": "", "list": "x\nb.py\n"}
 	scene := Scene{Asked: "add y, and bump it into out.json", Files: slices.Sorted(maps.Keys(files)), Text: func(path string) string { return files[path] }}
 	for reply, want := range map[string]string{
 		"EDIT a.py: change v from 1 to 2\nEDIT lib/b.py: change v from 1 to 2": "edit lib/a.py: change v from 1 to 2",
@@ -109,9 +109,10 @@ func TestADraftMayNotLoseWhatTheChangeIsNotAbout(t *testing.T) {
 	for draft, want := range map[string]string{
 		"[b]\nx = 9\ny = 2\nz = 3\n":               "[b]\nx = 9\ny = 2\nz = 3\n",
 		"[a]\nx = 1\n\n[b]\nx = 9\ny = 2\nz = 3\n": "[b]\nx = 9\ny = 2\nz = 3\n",
-		"[b]\nx = 9\n":                             "",
-		"[b]\nx = 9\n# rest of the file\nz = 3\n":  "",
-		"{\n\"x\": 9,\n\"y\": 2,\n\"z\": 3\n}\n":   "",
+		"[b]\nx = 9\ny = 2\nz = 3\n\n[c]\nx = 0\n": "[b]\nx = 9\ny = 2\nz = 3\n",
+		"[b]\nx = 9\n": "",
+		"[b]\nx = 9\n# rest of the file\nz = 3\n": "",
+		"{\n\"x\": 9,\n\"y\": 2,\n\"z\": 3\n}\n":  "",
 	} {
 		if got, ok := Revised(old, draft, "raise x", true); got != want || ok != (want != "") {
 			t.Errorf("%q gave %q, %v", draft, got, ok)
@@ -119,6 +120,9 @@ func TestADraftMayNotLoseWhatTheChangeIsNotAbout(t *testing.T) {
 	}
 	if _, ok := Revised("1.0\n", "{\na\nb\nc\n}\n", "make it newer", false); ok {
 		t.Error("another file's text took the place of one line")
+	}
+	if _, ok := Revised("# Themes\nSee the list.\n", "# Lamp\nStart here.\n", "mend the link", false); ok {
+		t.Error("another file's text took the place of two lines")
 	}
 	if got, _ := Revised("# T\n\n## 1\n", "# T\n\n## 1\n\n## 2\n", "add 2 at the top", false); got != "# T\n\n## 2\n\n## 1\n" {
 		t.Errorf("the new section is misplaced in %q", got)

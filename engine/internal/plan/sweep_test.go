@@ -55,7 +55,7 @@ func TestAChangeStaysInTheSectionThatTheRequestNames(t *testing.T) {
 }
 
 func TestAStepIsHeldToWhatWasAsked(t *testing.T) {
-	files := map[string]string{"t.txt": "", "in/a.JPG": "", "in/b.png": "", "in/c.pdf": ""}
+	files := map[string]string{"t.txt": "", "log": "a code=7 ms=3\nb code=3 ms=7\n", "in/a.JPG": "", "in/b.png": "", "in/c.pdf": ""}
 	for _, c := range [][3]string{
 		{"Sort t.txt", "RUN sort t.txt", "run sort t.txt > t.txt"},
 		{"Sort t.txt and show me", "RUN sort t.txt", "run sort t.txt"},
@@ -66,6 +66,15 @@ func TestAStepIsHeldToWhatWasAsked(t *testing.T) {
 		{"Put a copy next to t.txt", "EDIT t.txt: mention it", ""},
 		{"Fix it, and don't touch t.txt.", "EDIT t.txt: fix it", ""},
 		{"Fix t.txt, but don't change t.txt much", "EDIT t.txt: fix it", "edit t.txt: fix it"},
+		{"Drop the fax module", "RUN rm -f x/fax.py x/sms.py", "run rm -f x/fax.py"},
+		{"Drop the fax module and all others", "RUN rm -f x/fax.py x/sms.py", "run rm -f x/fax.py x/sms.py"},
+		{"Get the file back from git", "RUN git reset --hard HEAD", ""},
+		{"Ignore out in t.txt", "EDIT t.txt: append out/\nEDIT t.txt: append out/a", "edit t.txt: append out/"},
+		{"Update the links", "EDIT t.txt: change A.md to d/A.md", ""},
+		{"Count the 7s", `RUN awk '$2=="7" && $3=="b"' log`, `run awk '$2=="code=7" && $1=="b"' log`},
+		{"What is in t.txt?", "EDIT t.txt: find it", ""},
+		{"Fix it, the tests are right", "EDIT test_a.py: fix it", ""},
+		{"In t.txt a is 6", "EDIT t.txt: change a from 5 to 6\nEDIT t.txt: change b from 2 to 0", "edit t.txt: change a from 5 to 6"},
 		{"Fix the links", "RUN find . -type l -delete\nRUN python3:", ""},
 	} {
 		read, _ := Parse(c[1])

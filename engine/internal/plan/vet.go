@@ -1,13 +1,13 @@
 package plan
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/demand"
 )
 
 // Scene is what a plan is held against.
@@ -25,10 +25,10 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 	for _, step := range steps {
 		step = s.placed(s.reworded(step, vetted), vetted)
 		if step.Verb == event.RunStep {
-			step.Text = s.inPlace(s.withEveryImage(s.withTrueSeparator(s.withQuotedPaths(step.Text))))
+			step.Text = s.mended(step.Text)
 		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
-		if !again && !s.unasked(step) {
+		if !again && !s.unasked(step) && !s.pads(step, vetted) {
 			vetted = append(vetted, step)
 		}
 	}
@@ -47,21 +47,15 @@ var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`\bgit (?:add|commit|push|reset|checkout)\b`), regexp.MustCompile(`(?i)\b(?:git|commit|push|stag|branch|check.?(?:in|out))`)},
 	{regexp.MustCompile(`\b(?:pip3?|npm|yarn|apt|apt-get|brew) install\b`), regexp.MustCompile(`(?i)\binstall|\bset.?up`)},
 	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
+	{regexp.MustCompile(`\bgit (?:reset --hard|clean|stash|(?:checkout|restore) (?:-- )?\.(?: |$))`), regexp.MustCompile(`(?i)\b(?:reset|discard|throw away|clean|stash|revert|undo)`)},
 	{regexp.MustCompile(`\bln -s\b| -type l\b`), regexp.MustCompile(`(?i)sym\w* ?link|soft ?link|\bln\b|(?:create|make|add) a link`)},
 	{regexp.MustCompile(`^(?:python3?|node|sh|bash):?$`), regexp.MustCompile(`(?i)\binteractive`)},
-}
-
-// setAside reports whether the request names a file only as a landmark, or as one to leave alone.
-func (s Scene) setAside(file string) bool {
-	name := `(?:the )?\S*\b` + regexp.QuoteMeta(strings.TrimSuffix(path.Base(file), path.Ext(file))) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
-	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave) ` + name)
-	return aside.MatchString(s.Asked) && !regexp.MustCompile(`(?i)`+name).MatchString(aside.ReplaceAllString(s.Asked, " "))
 }
 
 var ownLine = regexp.MustCompile(`(?i)^add (?:an? )?(?:new )?(?:line|comment|note|print statement) (?:to|that|for|about|saying) `)
 
 func (s Scene) unasked(step event.PlanStep) bool {
-	if step.Verb == event.EditStep && s.setAside(step.Path) {
+	if step.Verb == event.EditStep && (s.setAside(step.Path) || demand.Inquires(s.Asked)) {
 		return true
 	}
 	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
@@ -147,59 +141,4 @@ func (s Scene) find(name string) string {
 		return s.Files[at]
 	}
 	return name
-}
-
-var commaAwk = regexp.MustCompile(`^awk -F, ('[^']+' (\S+).*)$`)
-
-// withTrueSeparator drops the examples' -F, for a file that has no comma.
-func (s Scene) withTrueSeparator(command string) string {
-	if m := commaAwk.FindStringSubmatch(command); m != nil && s.Text(m[2]) != "" && !strings.Contains(s.Text(m[2]), ",") {
-		return "awk " + m[1]
-	}
-	return command
-}
-
-var (
-	sorts     = regexp.MustCompile(`^sort (?:-\S+ )*([\w./-]+)(?: \| uniq)?$`)
-	wantsSeen = regexp.MustCompile(`(?i)\b(?:show|print|tell|list|display|give|what|which|who|how|not|don['’]t|without|leave|into|to|as)\b`)
-	sameFile  = regexp.MustCompile(`(?i)\bin.place\b|\bsame file\b`)
-)
-
-// inPlace keeps what a sort prints, where the user wanted the file sorted.
-func (s Scene) inPlace(command string) string {
-	if m := sorts.FindStringSubmatch(command); m != nil && (sameFile.MatchString(s.Asked) || !wantsSeen.MatchString(s.Asked)) && strings.Contains(s.Asked, m[1]) {
-		return command + " > " + m[1]
-	}
-	return command
-}
-
-var (
-	imageGlob = regexp.MustCompile(`(?i) ([\w./-]*/)?\*\.(?:jpe?g|png|gif|webp|heic|bmp|svg)(?: \S*\*\.\w+)*`)
-	imageFile = regexp.MustCompile(`(?i)\.(?:jpe?g|png|gif|webp|heic|bmp|svg)$`)
-	images    = regexp.MustCompile(`(?i)\bthe (?:images|image files|pictures|photos)\b`)
-	imageKind = regexp.MustCompile(`(?i)\b(?:jpe?g|png|gif|webp|heic|bmp|svg)s?\b`)
-)
-
-// withEveryImage gives "the images" each extension that they have. A small model names one.
-func (s Scene) withEveryImage(command string) string {
-	m := imageGlob.FindStringSubmatch(command)
-	if m == nil || !images.MatchString(s.Asked) || imageKind.MatchString(s.Asked) || !strings.Contains(" "+command, " mv ") && !strings.Contains(" "+command, " cp ") {
-		return command
-	}
-	globs := ""
-	for _, file := range s.Files {
-		if glob := " " + m[1] + "*" + path.Ext(file); path.Dir(file) == path.Clean(m[1]) && imageFile.MatchString(file) && !strings.Contains(globs, glob) {
-			globs += glob
-		}
-	}
-	return strings.Replace(command, m[0], cmp.Or(globs, m[0]), 1)
-}
-
-func (s Scene) withQuotedPaths(command string) string {
-	for _, file := range s.Files {
-		if strings.Contains(file, " ") && !strings.ContainsAny(command, `"'`) {
-			command = strings.ReplaceAll(command, " "+file, " "+quote(file))
-		}
-	}
-	return command
 }

@@ -155,7 +155,7 @@ func score(files []*file, request string, asked, recent []string) {
 	}
 	for word, holding := range holders {
 		// In a large workspace only an identifier singles a file out.
-		if len(holding) > maxShown || len(files) > 4*maxShown && !strings.ContainsAny(word, "_-0123456789") {
+		if len(holding) > maxShown || len(files) > 4*maxShown && !isIdentifier(word) {
 			continue
 		}
 		for _, f := range holding {
@@ -188,22 +188,4 @@ func followReferences(files []*file) {
 			}
 		}
 	}
-}
-
-// excerpts shows a large file as its head, and the passage that has the request's rare words.
-func (f *file) excerpts(asked []string) (shown []Excerpt, size int) {
-	const framing = 40
-	if len(f.text) <= wholeBytes && f.text != "" {
-		return []Excerpt{{Path: f.path}}, framing + len(f.text)
-	}
-	lines := splitLines(f.text)
-	head := span{0, min(headLines, len(lines))}
-	found, ok := locate(lines, asked)
-	switch {
-	case ok && found.from <= head.to:
-		head.to = max(head.to, found.to)
-	case ok:
-		return []Excerpt{head.excerpt(f.path), found.excerpt(f.path)}, 2*framing + len(head.text(lines)) + len(found.text(lines))
-	}
-	return []Excerpt{head.excerpt(f.path)}, framing + len(head.text(lines))
 }

@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+)
+
+var (
+	plainRemoval = regexp.MustCompile(`^(rm(?: -\w+)*)((?: [\w./-]+){2,})$`)
+	testFile     = regexp.MustCompile(`(?i)(?:^|[/_.])(?:test|spec)s?[/_.]`)
+	testsStand   = regexp.MustCompile(`(?i)\btests?(?: themselves| itself)? (?:is|are) (?:right|correct|fine)|\b(?:not|don['’]t (?:change|touch|edit)|leave) the tests?\b`)
+	computes     = regexp.MustCompile(`(?i)\b(?:by|double|triple|halve|half|twice|percent|bump|increment)\b|%`)
+	beyondNamed  = regexp.MustCompile(`(?i)\b(?:all|every\w*|other|others|rest|both|except|but|apart from|only|keep the)\b`)
+)
+
+// withOnlyMeant takes out of a removal the files that a small model sweeps up with the one that the user means.
+func (s Scene) withOnlyMeant(command string) string {
+	m := plainRemoval.FindStringSubmatch(command)
+	if m == nil || beyondNamed.MatchString(s.Asked) {
+		return command
+	}
+	meant := slices.DeleteFunc(strings.Fields(m[2]), func(file string) bool {
+		return !slices.ContainsFunc(strings.FieldsFunc(strings.TrimSuffix(path.Base(file), path.Ext(file)), isSeparator), s.says)
+	})
+	if len(meant) == 0 {
+		return command
+	}
+	return m[1] + " " + strings.Join(meant, " ")
+}
+
+func isSeparator(r rune) bool { return strings.ContainsRune("._-", r) }
+
+// says reports whether the request has a word, or its plural.
+func (s Scene) says(word string) bool {
+	return regexp.MustCompile(`(?i)(?:^|[^a-z0-9])` + regexp.QuoteMeta(word) + `s?(?:$|[^a-z0-9])`).MatchString(s.Asked)
+}
+
+// setAside reports whether the request names a file only as a landmark, or as one to leave alone.
+func (s Scene) setAside(file string) bool {
+	if testFile.MatchString(file) && testsStand.MatchString(s.Asked) {
+		return true
+	}
+	name := `(?:the )?\S*\b` + regexp.QuoteMeta(strings.TrimSuffix(path.Base(file), path.Ext(file))) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
+	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave) ` + name)
+	return aside.MatchString(s.Asked) && !regexp.MustCompile(`(?i)`+name).MatchString(aside.ReplaceAllString(s.Asked, " "))
+}
+
+var (
+	appendsTo = regexp.MustCompile(` >> ([\w./-]+)$`)
+	toNumber  = regexp.MustCompile(`\bfrom \d+ to (\d+)(?: |$)`)
+)
+
+// pads reports whether a step adds to a file that an earlier one has done: with a line or a number of the model's own, or with a second try.
+func (s Scene) pads(step event.PlanStep, earlier []event.PlanStep) bool {
+	if m := appendsTo.FindStringSubmatch(step.Text); m != nil && step.Verb == event.RunStep {
+		return slices.Contains(earlier, event.PlanStep{Verb: event.CreateStep, Path: m[1]})
+	}
+	if m := toNumber.FindStringSubmatch(step.Text); m != nil && step.Verb == event.EditStep && !s.says(m[1]) && !computes.MatchString(s.Asked) {
+		return slices.ContainsFunc(earlier, func(e event.PlanStep) bool {
+			given := toNumber.FindStringSubmatch(e.Text)
+			return e.Path == step.Path && given != nil && s.says(given[1])
+		})
+	}
+	line, appends := strings.CutPrefix(step.Text, "append ")
+	return appends && !strings.Contains(s.Asked, unquote(line)) && slices.ContainsFunc(earlier, func(e event.PlanStep) bool {
+		first, appended := strings.CutPrefix(e.Text, "append ")
+		return e.Path == step.Path && appended && strings.HasPrefix(unquote(line), unquote(first))
+	})
+}
