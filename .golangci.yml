@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [live, vecreference]
+  build-tags: [live, release, vecreference]
 
 linters:
   default: standard

@@ -14,7 +14,14 @@ import (
 // binary is the real program, built once for all tests.
 var binary string
 
+// builtVariable hands the program to this test binary when a test runs that again.
+const builtVariable = "CINCH_TEST_BUILT"
+
 func TestMain(m *testing.M) {
+	if binary = os.Getenv(builtVariable); binary != "" {
+		m.Run()
+		return
+	}
 	folder, err := os.MkdirTemp("", "cinch-test-")
 	if err != nil {
 		panic(err)
