@@ -26,6 +26,10 @@ const (
 // Search decides the clear cases, and the model only those in between.
 func (s *Session) chooseSkill(ctx context.Context) error {
 	s.observer.Live(event.Live{Phase: event.Choosing})
+	// The words of a fact to remember are no call for their expert.
+	if fact, _ := demand.Fact(s.state.task.request); fact != "" {
+		return s.commit(ctx, event.Choice{How: event.NothingFits})
+	}
 	began := time.Now()
 	results, err := s.config.Skills.Search(ctx, s.skillQuery(s.state.task.request))
 	if err != nil {

@@ -60,6 +60,9 @@ func (s *Session) nextCall() string {
 	if !s.aids(aidTips) || task.skilled || task.steered || !s.pressing() || demand.Hedged(task.request) {
 		return ""
 	}
+	if fact, _ := demand.Fact(task.request); fact != "" && len(task.agenda.args) == 0 {
+		return `note with that fact as text, and keep "always"`
+	}
 	lacks, chores := s.lacks(), s.chores()
 	for i, chore := range chores {
 		if len(chore.Wants) == 0 {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/demand"
 	"cinch/engine/tool"
 	"cinch/engine/tool/builtin"
 )
@@ -69,7 +70,7 @@ func (s *Session) remoteMeant(written string) (name string, ok bool) {
 
 // toolSearch is the call that turns on the tools that a request is evidently about, since a small model does not look for them.
 func (s *Session) toolSearch(ctx context.Context, request string) []event.Call {
-	if !s.searchesTools() || !s.aids(aidSelection) {
+	if fact, _ := demand.Fact(request); fact != "" || !s.searchesTools() || !s.aids(aidSelection) {
 		return nil
 	}
 	if !slices.ContainsFunc(s.config.Tools.FindTools(ctx, s.remote, request, true), func(spec event.ToolSpec) bool { return !slices.Contains(s.state.found, spec.Name) }) {

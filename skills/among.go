@@ -34,7 +34,7 @@ func (l *Library) Among(ctx context.Context, request string, items []Item) (fits
 		documents[i], _ = analyzer.Analyze(item.Name, item.Text, "")
 		texts[i] = item.Name + " " + item.Text
 	}
-	cosines := l.Likeness(ctx, request, texts)
+	cosines := l.likeness(ctx, request, texts)
 	var hits []Hit
 	for i, match := range rank.NewRequest(request).MatchAmong(documents) {
 		if match.Score > 0 || cosines[i] >= related {
@@ -49,8 +49,16 @@ func (l *Library) Among(ctx context.Context, request string, items []Item) (fits
 	return fits
 }
 
-// Likeness is the cosine of a request and each text. All are 0 where there is no working embedder.
-func (l *Library) Likeness(ctx context.Context, request string, texts []string) []float64 {
+// Cosine is that of two texts, on all-MiniLM's scale. It is 0 with any other embedder, since some put all texts close together.
+func (l *Library) Cosine(ctx context.Context, a, b string) float64 {
+	if !l.vectors.dialect.calibrated {
+		return 0
+	}
+	return l.likeness(ctx, a, []string{b})[0]
+}
+
+// likeness is the cosine of a request and each text. All are 0 where there is no working embedder.
+func (l *Library) likeness(ctx context.Context, request string, texts []string) []float64 {
 	cosines := make([]float64, len(texts))
 	if l.vectors.embedder == nil || len(texts) == 0 {
 		return cosines

@@ -3,7 +3,9 @@ package memory
 import "testing"
 
 func TestANewerFactReplacesOnlyWhatItContradicts(t *testing.T) {
-	alike := func(a, b string) bool { return a+" "+b == "MySQL Postgres" }
+	cosine := func(a, b string) float64 {
+		return map[string]float64{"MySQL Postgres": 0.5, "spaces tabs": 0.4, "TypeScript Postgres": 0.4}[a+" "+b]
+	}
 	for _, c := range []struct {
 		older, newer string
 		want         bool
@@ -15,6 +17,7 @@ func TestANewerFactReplacesOnlyWhatItContradicts(t *testing.T) {
 		{"Use npm for packages", "Use pnpm for packages", true},
 		{"I prefer tabs", "I prefer spaces instead of tabs", true},
 		{"The user prefers tabs for indentation", "The user prefers spaces for indentation", true},
+		{"I prefer tabs", "I prefer spaces", true},
 		{"We use Docker", "We no longer use Docker", true},
 		{"The project uses Postgres", "The project uses MySQL", true},
 		{"Builds time out after 30 minutes", "Builds time out after 45 minutes", true},
@@ -32,7 +35,7 @@ func TestANewerFactReplacesOnlyWhatItContradicts(t *testing.T) {
 		{"Ticket 12 closed yesterday", "Ticket 13 closed yesterday", false},
 		{"!", "?", false},
 	} {
-		if got := supersedes(c.newer, c.older, alike); got != c.want {
+		if got := supersedes(c.newer, c.older, cosine); got != c.want {
 			t.Errorf("%q after %q gave %t", c.newer, c.older, got)
 		}
 	}

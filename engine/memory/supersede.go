@@ -12,6 +12,7 @@ var (
 	// A link is what comes between the thing that a fact is about and what it says of it.
 	link      = regexp.MustCompile(`^(?:is|are|am|=|:|use|using|prefer|like|want|run|listen|live|goe?|ha|have|need|expire|happen|start|end|moved?|changed?|switched|be|deploy|indent|write|call|point)s?$`)
 	copula    = regexp.MustCompile(`^(?:is|are|=|:|be|moved|changed)$`)
+	usesWord  = regexp.MustCompile(`(?i)\b(?:uses|has|needs|we use)\b`)
 	negation  = regexp.MustCompile(`^(?:not|no|never|\w+n['’]t|avoid|stop(?:ped)?)$`)
 	rejection = regexp.MustCompile(`(?i)(?:,? +(?:instead of|rather than)|, +not|, +no longer) +(.+)$`)
 	filler    = strings.Fields("the a an our my we i user user's this that now always actually currently from on to at in of for with by do does should must longer anymore any more also please been will set it its")
@@ -51,11 +52,12 @@ func readFact(text string) (f fact) {
 
 // supersedes reports whether a newer fact repeats an older one, or says something else of the same thing.
 // Where both could be true it says no, since a lost fact is worse than a stale one beside its successor.
-func supersedes(newer, older string, alike func(a, b string) bool) bool {
+func supersedes(newer, older string, cosine func(a, b string) float64) bool {
 	a, b := readFact(newer), readFact(older)
 	if len(without(a.subject, b.subject))+len(without(b.subject, a.subject)) > 0 {
-		return onlyValuesDiffer(without(slices.Concat(a.subject, a.said), slices.Concat(b.subject, b.said)), without(slices.Concat(b.subject, b.said), slices.Concat(a.subject, a.said))) &&
-			len(a.said)+len(b.said) == 0 && len(a.subject) > 2 && !hasDigit(a.subject[1]) && !hasDigit(a.subject[0])
+		// With a verb that is not known, a late number is the value. An early one says which thing is meant.
+		unlinked := len(a.said)+len(b.said) == 0 && len(a.subject) > 2 && !slices.ContainsFunc(a.subject[:2], hasDigit)
+		return unlinked && onlyValuesDiffer(without(a.subject, b.subject), without(b.subject, a.subject))
 	}
 	fresh, stale := without(a.said, b.said), without(b.said, a.said)
 	switch {
@@ -71,7 +73,12 @@ func supersedes(newer, older string, alike func(a, b string) bool) bool {
 	}
 	sameUse := len(a.said) > len(fresh) && len(fresh) == 1 && len(stale) == 1
 	names := a.copula && b.copula && len(a.subject) > 0 && len(fresh) <= 2 && len(stale) <= 2 && isName(fresh[0]) && isName(stale[0])
-	return onlyValuesDiffer(fresh, stale) || sameUse || names || len(fresh) == 1 && len(stale) == 1 && alike(fresh[0], stale[0])
+	// Two words of one kind, such as two databases, are rivals. A project uses many things, so there they must be closer.
+	rivals := 0.35
+	if usesWord.MatchString(newer) {
+		rivals = 0.45
+	}
+	return onlyValuesDiffer(fresh, stale) || sameUse || names || len(fresh) == 1 && len(stale) == 1 && cosine(fresh[0], stale[0]) >= rivals
 }
 
 func without(words, others []string) []string {

@@ -43,7 +43,7 @@ func jsonCalls(text string) decoded {
 }
 
 var (
-	mistralHead = regexp.MustCompile(`^([\w-]+)(?:\[ARGS\])?`)
+	mistralHead = regexp.MustCompile(`^([\w-]+)(?:\[ARGS\]| )?`)
 	harmonyHead = regexp.MustCompile(`^(?:<\|start\|>)?(?:assistant)?(?:<\|channel\|>)?(?:commentary|analysis)? ?to=functions\.([\w-]+)` +
 		`(?: ?<\|channel\|>\w+)? ?(?:<\|constrain\|>)?(?:json)? ?(?:<\|message\|>)?`)
 )

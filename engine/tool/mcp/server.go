@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -155,7 +156,7 @@ type tail struct {
 }
 
 func (t *tail) Write(p []byte) (int, error) {
-	const kept = 300
+	const kept = 4000
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, p...)
@@ -163,11 +164,17 @@ func (t *tail) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// remark has the first line that speaks of an error, or else the last.
 func (t *tail) remark() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if said := strings.Join(strings.Fields(strings.ToValidUTF8(string(t.text), "")), " "); said != "" {
-		return " (it printed: " + said + ")"
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(t.text), "")), "\n")
+	said := lines[len(lines)-1]
+	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error:") }); i >= 0 {
+		said = lines[i]
 	}
-	return ""
+	if said == "" {
+		return ""
+	}
+	return " (it printed: " + skills.Shorten(said, 200) + ")"
 }
