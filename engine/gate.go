@@ -101,8 +101,8 @@ func (s *Session) admit(ctx context.Context, call *openCall) admission {
 	// Judged anew, it could be refused because of its own effect. So was a call that goes on after its own form.
 	if earlier := call.admitted; earlier != nil && (earlier.Writes || call.offered() || len(call.midway) > 0) {
 		a.steps, a.approved, a.run.Grants, a.run.Answered = earlier.Steps, earlier.Approved, call.grants, call.midway
-		if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); len(call.midway) > 0 && s.asking != call.ID {
-			a.plan.Notice = "The call of " + call.Tool + " ended with the cinch that showed its form. It is made again, with your answer."
+		if a.plan, a.refusal = s.config.Plan(target, ctx, a.request); len(call.midway) > 0 && s.asking != call.ID && !call.answer.Declined {
+			a.plan.Notice = fmt.Sprintf("The call of %s ended with the cinch that showed the form %s. It is made again, with your answer.", call.Tool, call.ask.Form.ID)
 		}
 		return a
 	}

@@ -77,9 +77,13 @@ func TestAProjectsInstructionsAreReadUpToItsRoot(t *testing.T) {
 	r.equal(len(system) < 5000, true)
 	r.has(fmt.Sprint(all[event.Notice](r)), "of ../AGENTS.md fit the prompt")
 
-	r.write("claude.md", "New rule.")
+	for _, rule := range []string{"New rule.", "Near rule."} {
+		r.write("claude.md", rule)
+		r.run(event.Done, text("Say hi"), say("Hi."))
+		r.has(r.newest(), rule)
+	}
 	r.run(event.Done, text("Say hi"), say("Hi."))
-	r.has(r.newest(), "New rule.")
+	r.lacks(r.newest(), "rule")
 	r.eachRequestExtendsTheLast()
 }
 

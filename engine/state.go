@@ -41,6 +41,7 @@ type state struct {
 	succeeded map[string]int
 	turns     []turn
 	diary     diary
+	told      told
 	// skillViews holds each loaded skill as the model was shown it.
 	skillViews map[string]string
 	// earlierTouches are the changes of the tasks before this one.
@@ -96,6 +97,7 @@ func (s *state) apply(e event.Event) {
 	s.task.apply(e.Body)
 	s.diary.apply(e.Body, s.conversation.OldestKept(1))
 	s.noteCache(e.Body)
+	s.told.apply(e.Body)
 	switch body := e.Body.(type) {
 	case event.Frame:
 		if body.System != s.frame.System {

@@ -52,7 +52,13 @@ func (db *DB) AllNotes(ctx context.Context, workspace string) ([]Note, error) {
 
 // EditNote gives a note other words.
 func (db *DB) EditNote(ctx context.Context, workspace string, id int64, text string) error {
-	return db.changeNote(ctx, `UPDATE OR REPLACE notes SET text = ?3 WHERE workspace IN (?1, '') AND id = ?2`, workspace, id, text)
+	notes, err := db.AllNotes(ctx, workspace)
+	if i := slices.IndexFunc(notes, func(n Note) bool { return n.Text == text && n.ID != id }); i >= 0 {
+		return fmt.Errorf("note %d has these words already", notes[i].ID)
+	} else if err != nil {
+		return err
+	}
+	return db.changeNote(ctx, `UPDATE notes SET text = ?3 WHERE workspace IN (?1, '') AND id = ?2`, workspace, id, text)
 }
 
 // Forget deletes a note, with those that it replaced.

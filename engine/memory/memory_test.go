@@ -33,6 +33,11 @@ func TestANewerFactReplacesOnlyWhatItContradicts(t *testing.T) {
 		{"Never use sudo", "Never use force", false},
 		{"Service 1 listens on port 81", "Service 2 listens on port 82", false},
 		{"Ticket 12 closed yesterday", "Ticket 13 closed yesterday", false},
+		{"Never commit the file a.env", "Never commit the file id_rsa", false},
+		{"Always run lint.sh before committing", "Always run test.sh before committing", false},
+		{"Use ruff before committing", "Use pytest before committing", false},
+		{"We use Redis in production", "We use Kafka in production", false},
+		{"The project uses Python3", "The project uses S3", false},
 		{"!", "?", false},
 	} {
 		if got := supersedes(c.newer, c.older, cosine); got != c.want {

@@ -13,6 +13,7 @@ var (
 	link      = regexp.MustCompile(`^(?:is|are|am|=|:|use|using|prefer|like|want|run|listen|live|goe?|ha|have|need|expire|happen|start|end|moved?|changed?|switched|be|deploy|indent|write|call|point)s?$`)
 	copula    = regexp.MustCompile(`^(?:is|are|=|:|be|moved|changed)$`)
 	usesWord  = regexp.MustCompile(`(?i)\b(?:uses|has|needs|we use)\b`)
+	purpose   = regexp.MustCompile(`(?i) (?:for|as) `)
 	negation  = regexp.MustCompile(`^(?:not|no|never|\w+n['’]t|avoid|stop(?:ped)?)$`)
 	rejection = regexp.MustCompile(`(?i)(?:,? +(?:instead of|rather than)|, +not|, +no longer) +(.+)$`)
 	filler    = strings.Fields("the a an our my we i user user's this that now always actually currently from on to at in of for with by do does should must longer anymore any more also please been will set it its")
@@ -50,35 +51,49 @@ func readFact(text string) (f fact) {
 	return f
 }
 
+// Contradicts is what can be told of two facts from their words alone.
+func Contradicts(newer, older string) bool {
+	return supersedes(newer, older, func(string, string) float64 { return 0 })
+}
+
 // supersedes reports whether a newer fact repeats an older one, or says something else of the same thing.
 // Where both could be true it says no, since a lost fact is worse than a stale one beside its successor.
 func supersedes(newer, older string, cosine func(a, b string) float64) bool {
 	a, b := readFact(newer), readFact(older)
-	if len(without(a.subject, b.subject))+len(without(b.subject, a.subject)) > 0 {
-		// With a verb that is not known, a late number is the value. An early one says which thing is meant.
-		unlinked := len(a.said)+len(b.said) == 0 && len(a.subject) > 2 && !slices.ContainsFunc(a.subject[:2], hasDigit)
-		return unlinked && onlyValuesDiffer(without(a.subject, b.subject), without(b.subject, a.subject))
-	}
 	fresh, stale := without(a.said, b.said), without(b.said, a.said)
+	added, dropped := without(a.subject, b.subject), without(b.subject, a.subject)
 	switch {
-	case len(fresh)+len(stale) == 0:
+	case len(fresh)+len(stale)+len(added)+len(dropped) == 0:
 		return len(a.subject)+len(a.said) > 0
-	case a.denies || b.denies || len(stale) == 0 || len(fresh) == 0:
+	case a.denies || b.denies:
+		return false
+	case len(added)+len(dropped) > 0:
+		// With a verb that is not known, a late number is the value. An early one says which thing is meant.
+		return len(a.said)+len(b.said) == 0 && len(a.subject) > 2 && !slices.ContainsFunc(a.subject[:2], isNumber) && all(isNumber, added, dropped)
+	case len(stale) == 0 || len(fresh) == 0:
 		return false
 	case len(without(stale, a.rejects)) == 0:
 		return true
 	case !strings.EqualFold(a.said[0], fresh[0]) || !strings.EqualFold(b.said[0], stale[0]):
 		// What follows the value says where it holds, as in "tabs in Makefiles", unless it is a value itself, as in "port 80".
-		return onlyValuesDiffer(fresh, stale) && len(fresh) == 1 && strings.EqualFold(fresh[0], a.said[len(a.said)-1])
+		return len(fresh) == 1 && strings.EqualFold(fresh[0], a.said[len(a.said)-1]) && all(isNumber, fresh, stale)
 	}
-	sameUse := len(a.said) > len(fresh) && len(fresh) == 1 && len(stale) == 1
-	names := a.copula && b.copula && len(a.subject) > 0 && len(fresh) <= 2 && len(stale) <= 2 && isName(fresh[0]) && isName(stale[0])
-	// Two words of one kind, such as two databases, are rivals. A project uses many things, so there they must be closer.
+	// A thing is one thing, and may use many. An order has no subject, and stands beside others.
+	single, oneWord := len(a.subject) > 0 && !usesWord.MatchString(newer), len(fresh) == 1 && len(stale) == 1
+	switch {
+	case all(isNumber, fresh, stale), single && all(isValue, fresh, stale):
+		return true
+	case oneWord && len(a.said) > 1 && purpose.MatchString(newer) && purpose.MatchString(older):
+		return true
+	case single && a.copula && b.copula && len(fresh) <= 2 && len(stale) <= 2 && isName(fresh[0]) && isName(stale[0]):
+		return true
+	}
+	// Two words of one kind, such as two databases, are rivals.
 	rivals := 0.35
 	if usesWord.MatchString(newer) {
 		rivals = 0.45
 	}
-	return onlyValuesDiffer(fresh, stale) || sameUse || names || len(fresh) == 1 && len(stale) == 1 && cosine(fresh[0], stale[0]) >= rivals
+	return oneWord && !isValue(fresh[0]) && cosine(fresh[0], stale[0]) >= rivals
 }
 
 func without(words, others []string) []string {
@@ -89,13 +104,16 @@ func without(words, others []string) []string {
 	})
 }
 
-func hasDigit(w string) bool { return strings.ContainsFunc(w, unicode.IsDigit) }
+func isNumber(w string) bool { return unicode.IsDigit(rune(strings.TrimPrefix(w+" ", "v")[0])) }
 
 // isValue is true of numbers, paths and addresses.
-func isValue(w string) bool { return hasDigit(w) || strings.ContainsAny(w, "./@_") }
+func isValue(w string) bool { return isNumber(w) || strings.ContainsAny(w, "./@_") }
 
-func isName(w string) bool { return isValue(w) || strings.ToLower(w) != w || strings.Contains(w, "-") }
+func isName(w string) bool {
+	return isValue(w) || strings.ToLower(w) != w || strings.ContainsAny(w, "-0123456789")
+}
 
-func onlyValuesDiffer(fresh, stale []string) bool {
-	return len(fresh) > 0 && len(stale) > 0 && !slices.ContainsFunc(slices.Concat(fresh, stale), func(w string) bool { return !isValue(w) })
+// all reports whether both lists have words, and each word is of a kind.
+func all(kind func(string) bool, fresh, stale []string) bool {
+	return len(fresh) > 0 && len(stale) > 0 && !slices.ContainsFunc(slices.Concat(fresh, stale), func(w string) bool { return !kind(w) })
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	mango "github.com/muesli/mango-cobra"
-	"github.com/muesli/roff"
 	"github.com/spf13/cobra"
 
 	"cinch/ui/internal/plain"
@@ -81,15 +79,4 @@ func (a *app) addCompletions(command *cobra.Command) {
 	for _, sub := range command.Commands() {
 		a.addCompletions(sub)
 	}
-}
-
-func (a *app) manCommand() *cobra.Command {
-	return &cobra.Command{Use: "man", Short: "Print the manual page", Args: cobra.NoArgs, Hidden: true, RunE: func(command *cobra.Command, _ []string) error {
-		page, err := mango.NewManPage(1, command.Root())
-		if err != nil {
-			return err
-		}
-		_, err = fmt.Fprintln(a.Out, page.Build(roff.NewDocument()))
-		return err
-	}}
 }

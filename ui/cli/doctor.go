@@ -196,9 +196,13 @@ func (d *doctor) checkSandbox() {
 }
 
 func (d *doctor) checkMCP(ctx context.Context) {
+	before := len(d.notices)
 	hub, err := d.hub()
 	if err != nil {
 		d.fail("mcp", err, "mend that file")
+	}
+	for _, notice := range d.notices[before:] {
+		d.report("mcp", unwell, notice, "read that file, and mend or trust it")
 	}
 	if hub == nil {
 		if _, err := os.Stat(filepath.Join(d.workspace, ".mcp.json")); err == nil && d.settings.MCPConfig == "" {

@@ -31,7 +31,7 @@ func (a *app) guide() *guide {
 func (g *guide) Confirm(ctx context.Context, question, detail string) (bool, error) {
 	g.finish()
 	if g.yes {
-		g.tell("%s\n%s\nYes, by --yes.", question, detail)
+		g.tell("%s\n%s\nYes, as the command says.", question, detail)
 		return true, nil
 	}
 	if !g.canAsk() {

@@ -23,7 +23,7 @@ func TestReferenceMCPServers(t *testing.T) {
 	using := func(t *testing.T, entry string, script ...string) *newcomer {
 		n := newNewcomer(t, binary, t.TempDir())
 		n.write("../servers.json", `{"mcpServers": {"ref": `+entry+`}}`)
-		n.env = []string{"CINCH_MCP_CONFIG=../servers.json", "CINCH_MCP_WAIT=1m", "CINCH_JSON=true"}
+		n.env = []string{"CINCH_MCP_CONFIG=" + filepath.Join(n.work, "../servers.json"), "CINCH_MCP_WAIT=1m", "CINCH_JSON=true"}
 		n.serve(script...)
 		return n
 	}

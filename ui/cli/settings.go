@@ -52,6 +52,9 @@ type settings struct {
 		skills.Ranking `yaml:",inline"`
 		Shadow         *skills.Ranking `yaml:"shadow"`
 	} `yaml:"search"`
+
+	// doubts holds the keys of an MCP file that mean nothing to cinch.
+	doubts []string
 }
 
 const (

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -79,6 +80,9 @@ func decodeFile(path string, into any, options ...yaml.DecodeOption) (locate fun
 func decodeSettings(path string, content []byte, into any, options ...yaml.DecodeOption) (locate func(error) error, err error) {
 	var body ast.Node
 	locate = func(err error) error {
+		if wrong, ok := errors.AsType[*yaml.TypeError](err); ok && wrong.Token != nil {
+			return fmt.Errorf("%s:%d: this must be %s", path, wrong.Token.Position.Line, describeType(wrong.DstType))
+		}
 		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 			return fmt.Errorf("%s:%d: %s%s", path, located.GetToken().Position.Line, located.GetMessage(), advise(err, body, reflect.TypeOf(into)))
 		}
@@ -100,6 +104,13 @@ func decodeSettings(path string, content []byte, into any, options ...yaml.Decod
 		err = yaml.NodeToValue(body, into, options...)
 	}
 	return locate, locate(err)
+}
+
+func describeType(wanted reflect.Type) string {
+	if wanted == reflect.TypeFor[time.Duration]() {
+		return "a time such as 90s or 10m"
+	}
+	return cmp.Or(map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number", reflect.Slice: "a list", reflect.Map: "a mapping"}[wanted.Kind()], "a text")
 }
 
 func pairsOf(node ast.Node) []*ast.MappingValueNode {

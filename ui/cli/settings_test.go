@@ -23,7 +23,7 @@ var mistakes = map[string]string{
 	"search:\n  shadow:\n    fussion: rrf":      `config.yaml:3: unknown field "fussion"; the nearest valid key is fusion`,
 	"\ufeffmodel: a\r\ncontext: 5\r\n":          "config.yaml:2: context is 5",
 	"yes: true\nsearch:\n  shadow: {fusion: x}": "config.yaml:3: search.shadow",
-	"model: a\ncontext: many":                   "config.yaml:2: ",
+	"model: a\ncontext: many":                   "config.yaml:2: this must be a whole number",
 }
 
 func TestAMistakeNamesItsFileItsLineAndTheNearestKey(t *testing.T) {

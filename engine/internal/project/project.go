@@ -16,6 +16,16 @@ import (
 	"cinch/engine/tool"
 )
 
+const heading = "The project's instructions, from "
+
+// In is the instructions that a text ends with, if it does.
+func In(text string) string {
+	if at := strings.Index(text, heading); at >= 0 {
+		return text[at:]
+	}
+	return ""
+}
+
 // Instructions is the text of the files from the git root down to the workspace, in about budget bytes.
 // The nearest are served first, and come last. Each notice names a file that was cut or could not be read.
 func Instructions(workspace string, budget int) (text string, notices []string) {
@@ -41,7 +51,7 @@ func Instructions(workspace string, budget int) (text string, notices []string) 
 			content, budget = content+"\n[The rest of this file is left out.]", 0
 		}
 		if budget = max(budget-len(content), 0); content != "" {
-			parts = append(parts, "The project's instructions, from "+filepath.ToSlash(name)+":\n"+content)
+			parts = append(parts, heading+filepath.ToSlash(name)+":\n"+content)
 		}
 	}
 	slices.Reverse(parts)

@@ -64,28 +64,36 @@ func (r remote) begin(key string, request tool.Request) *call {
 	r.server.setCall(c)
 	go func() {
 		defer close(c.done)
-		var session *sdk.ClientSession
-		if session, c.err = r.server.session(c.ctx); c.err != nil {
-			c.err = tool.Errorf(unavailable, "The MCP server %s %v.", r.server.name, c.err)
-			return
-		}
-		c.result, c.err = session.CallTool(c.ctx, &sdk.CallToolParams{Name: r.own, Arguments: request.Args})
-		// The next call then starts afresh, as it must after an HTTP server has restarted.
-		if c.err != nil && c.ctx.Err() == nil && !isAnswer(c.err) {
-			_ = session.Close()
-			<-r.server.link().ended
+		// An HTTP server that has restarted refuses the old session. That can also come in the middle of a call, so only a read is sent again.
+		if c.result, c.err = r.send(c.ctx, request); errors.Is(c.err, sdk.ErrSessionMissing) && r.reads {
+			c.result, c.err = r.send(c.ctx, request)
 		}
 	}()
 	return c
+}
+
+func (r remote) send(ctx context.Context, request tool.Request) (*sdk.CallToolResult, error) {
+	session, err := r.server.session(ctx)
+	if err != nil {
+		return nil, tool.Errorf(unavailable, "The MCP server %s %v.", r.server.name, err)
+	}
+	result, err := session.CallTool(ctx, &sdk.CallToolParams{Name: r.own, Arguments: request.Args})
+	if err != nil && ctx.Err() == nil && !isAnswer(err) {
+		r.server.link().drop()
+	}
+	return result, err
 }
 
 // run goes on with the call that asked a form. If that ended with an earlier cinch, it is made anew, and given the answers so far.
 func (r remote) run(ctx context.Context, request tool.Request, run tool.Run) (tool.Outcome, error) {
 	key := request.Identity + request.ID
 	c := r.server.inFlight()
-	if c != nil && c.key == key && c.taken < len(run.Answered) {
+	switch n := len(run.Answered); {
+	case c != nil && c.key == key && c.taken < n:
 		c.pass(run.Answered[c.taken].Answer)
-	} else {
+	case n > 0 && run.Answered[n-1].Answer.Declined:
+		return tool.Outcome{}, tool.Errorf(tool.Declined, "The user declined the server's question, so the call was not finished.")
+	default:
 		c = r.begin(key, request)
 	}
 	limit := time.After(r.server.options.CallWait)
@@ -105,6 +113,7 @@ func (r remote) run(ctx context.Context, request tool.Request, run tool.Run) (to
 				return r.outcome(request, c.result)
 			}
 		case <-limit:
+			defer r.server.link().dropIfHung()
 			err = tool.Errorf(tool.Timeout, "%s gave no result in %s. It may have taken effect: check before you repeat it.", r.spec.Name, r.server.options.CallWait)
 		case <-ctx.Done():
 			err = ctx.Err()
@@ -142,5 +151,5 @@ func (r remote) explain(err error) error {
 	if isAnswer(err) {
 		return tool.Errorf(tool.Failed, "%s failed: %v", r.spec.Name, err)
 	}
-	return tool.Errorf(unavailable, "The MCP server %s broke off: %v%s. The call may have taken effect: check before you repeat it.", r.server.name, err, r.server.link().stderr.remark())
+	return tool.Errorf(unavailable, "The MCP server %s broke off: %s%s. The call may have taken effect: check before you repeat it.", r.server.name, withoutSecrets(err), r.server.link().stderr.remark())
 }

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -61,10 +62,8 @@ func (e *expander) expand(text string) string {
 	})
 }
 
-// exitWait is how long a server has to exit, after its input is closed and again after a signal.
-const exitWait = 500 * time.Millisecond
-
-func (c Config) transport(workspace string, stderr *tail) (sdk.Transport, error) {
+// transport starts a server that is a program. stop cuts the connection, whatever state the server is in.
+func (c Config) transport(workspace string, stderr *tail) (_ sdk.Transport, stop func(), _ error) {
 	var e expander
 	if c.Command != "" {
 		command := exec.Command(e.expand(c.Command))
@@ -78,8 +77,10 @@ func (c Config) transport(workspace string, stderr *tail) (sdk.Transport, error)
 		if command.Dir = e.expand(c.Cwd); !filepath.IsAbs(command.Dir) {
 			command.Dir = filepath.Join(workspace, command.Dir)
 		}
-		command.Stderr, command.WaitDelay = stderr, exitWait
-		return &sdk.CommandTransport{Command: command, TerminateDuration: exitWait}, e.err
+		if e.err != nil {
+			return nil, nil, e.err
+		}
+		return spawn(command, stderr)
 	}
 	headers := http.Header{}
 	for name, value := range c.Headers {
@@ -87,20 +88,24 @@ func (c Config) transport(workspace string, stderr *tail) (sdk.Transport, error)
 	}
 	address, err := url.Parse(e.expand(c.URL))
 	if e.err != nil {
-		return nil, e.err
+		return nil, nil, e.err
 	}
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, fmt.Errorf("its url %q is no http or https address", c.URL)
+		return nil, nil, errors.New("its url is no http or https address")
 	}
-	client := &http.Client{Transport: oneHost{address, headers}}
+	// The server gets a moment to hear that the session ends.
+	cut, cancel := context.WithCancel(context.Background())
+	client, stop := &http.Client{Transport: oneHost{cut, address, headers}}, func() { time.AfterFunc(exitWait, cancel) }
 	if strings.EqualFold(c.Type, "sse") {
-		return &sdk.SSEClientTransport{Endpoint: address.String(), HTTPClient: client}, nil
+		return &sdk.SSEClientTransport{Endpoint: address.String(), HTTPClient: client}, stop, nil
 	}
-	return &sdk.StreamableClientTransport{Endpoint: address.String(), HTTPClient: client, MaxRetries: 1}, nil
+	return &sdk.StreamableClientTransport{Endpoint: address.String(), HTTPClient: client, MaxRetries: 1}, stop, nil
 }
 
 // oneHost adds the headers, and lets no redirect take them, or cinch, anywhere else.
 type oneHost struct {
+	// cut ends every request.
+	cut     context.Context
 	address *url.URL
 	headers http.Header
 }
@@ -109,7 +114,9 @@ func (o oneHost) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Host != o.address.Host || request.URL.Scheme != o.address.Scheme {
 		return nil, fmt.Errorf("the server points to %s, which is not its configured address", request.URL.Host)
 	}
-	request = request.Clone(request.Context())
+	ctx, cancel := context.WithCancel(request.Context())
+	context.AfterFunc(o.cut, cancel)
+	request = request.Clone(ctx)
 	for name, values := range o.headers {
 		request.Header[name] = values
 	}

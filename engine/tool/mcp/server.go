@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"regexp"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -35,6 +34,7 @@ type link struct {
 	session      *sdk.ClientSession
 	err          error
 	stderr       tail
+	end          func()
 }
 
 func isClosed(signal chan struct{}) bool {
@@ -60,26 +60,60 @@ func (s *server) offered() []remote {
 
 func (s *server) start() *link {
 	l := &link{ready: make(chan struct{}), ended: make(chan struct{})}
+	life, end := context.WithCancel(s.life)
+	l.end = end
 	s.mu.Lock()
 	s.current = l
 	s.mu.Unlock()
 	go func() {
 		defer close(l.ended)
-		l.session, l.err = s.connect(&l.stderr)
-		if close(l.ready); l.err == nil {
-			defer context.AfterFunc(s.life, func() { _ = l.session.Close() })()
+		defer end()
+		transport, stop, err := s.config.transport(s.options.Workspace, &l.stderr)
+		if err == nil {
+			defer stop()
+			context.AfterFunc(life, stop)
+			l.session, err = s.connect(life, transport)
+		}
+		if l.err = err; err != nil && stop != nil {
+			stop() // All that it printed is then in.
+		}
+		if close(l.ready); err == nil {
+			context.AfterFunc(life, func() { _ = l.session.Close() })
 			_ = l.session.Wait() // What it printed last says more.
-			_ = l.session.Close()
 		}
 	}()
 	return l
 }
 
-func (s *server) connect(stderr *tail) (*sdk.ClientSession, error) {
-	transport, err := s.config.transport(s.options.Workspace, stderr)
-	if err != nil {
-		return nil, err
+// drop returns when the link has ended, so that the next call starts afresh.
+func (l *link) drop() {
+	l.end()
+	<-l.ended
+}
+
+// dropIfHung follows a call that took too long.
+func (l *link) dropIfHung() {
+	if !isClosed(l.ready) || l.err != nil {
+		return
 	}
+	ctx, cancel := context.WithTimeout(context.Background(), 2*exitWait)
+	defer cancel()
+	answered := make(chan bool, 1)
+	go func() {
+		err := l.session.Ping(ctx, nil)
+		answered <- err == nil || isAnswer(err)
+	}()
+	select {
+	case alive := <-answered:
+		if alive {
+			return
+		}
+	case <-ctx.Done():
+	}
+	l.drop()
+}
+
+func (s *server) connect(ctx context.Context, transport sdk.Transport) (*sdk.ClientSession, error) {
 	client := sdk.NewClient(&sdk.Implementation{Name: "cinch", Version: s.options.Version}, &sdk.ClientOptions{
 		// It offers no roots, since some servers take those in place of the folders that the user configured.
 		Capabilities:       &sdk.ClientCapabilities{Elicitation: &sdk.ElicitationCapabilities{Form: &sdk.FormElicitationCapabilities{}}},
@@ -89,12 +123,12 @@ func (s *server) connect(stderr *tail) (*sdk.ClientSession, error) {
 			go func() { _ = s.list(changed.Session) }()
 		},
 	})
-	session, err := client.Connect(s.life, transport, nil)
+	session, err := client.Connect(ctx, transport, nil)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.list(session); err != nil {
-		_ = session.Close()
+		go session.Close()
 		return nil, fmt.Errorf("list its tools: %w", err)
 	}
 	return session, nil
@@ -142,39 +176,16 @@ func (s *server) fault() string {
 	case !isClosed(l.ready):
 		return "has not answered yet; its tools join when it does, and --mcp-wait waits longer"
 	case l.err != nil:
-		return "is not available: " + skills.Shorten(l.err.Error(), 200) + l.stderr.remark()
+		return "is not available: " + withoutSecrets(l.err) + l.stderr.remark()
 	case isClosed(l.ended):
 		return "has stopped, and is started again at its next call" + l.stderr.remark()
 	}
 	return ""
 }
 
-// tail keeps the end of what a server prints, which would otherwise paint over the screen.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
+var address = regexp.MustCompile(`(https?://)(?:[^/@\s"]*@)?([^/?\s"]*)[^\s"]*`)
 
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 4000
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p...)
-	t.text = t.text[max(len(t.text)-kept, 0):]
-	return len(p), nil
-}
-
-// remark has the first line that speaks of an error, or else the last.
-func (t *tail) remark() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(t.text), "")), "\n")
-	said := lines[len(lines)-1]
-	if i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(strings.ToLower(line), "error:") }); i >= 0 {
-		said = lines[i]
-	}
-	if said == "" {
-		return ""
-	}
-	return " (it printed: " + skills.Shorten(said, 200) + ")"
+// withoutSecrets shortens each address in an error to its host, since the rest often holds a key.
+func withoutSecrets(err error) string {
+	return skills.Shorten(address.ReplaceAllString(err.Error(), "$1$2"), 200)
 }

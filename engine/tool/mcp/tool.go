@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"regexp"
 	"strings"
 
@@ -33,15 +34,21 @@ type remote struct {
 
 var unfit = regexp.MustCompile(`[^\w-]`)
 
-func (s *server) remote(listed *sdk.Tool) remote {
-	schema, _ := listed.InputSchema.(map[string]any)
-	parameters, err := json.Marshal(schema)
-	if err != nil || len(schema) == 0 {
-		parameters = []byte(`{"type":"object"}`)
+// nameOf is a name that every model server takes. One that loses letters ends in their hash.
+func nameOf(server, own string) string {
+	written := server + tool.Separator + own
+	name := unfit.ReplaceAllString(written, "_")
+	if len(name) == len(written) && len(name) <= maxName {
+		return name
 	}
+	hash := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(written)))
+	return tool.Clip(name, maxName-len(hash)) + hash
+}
+
+func (s *server) remote(listed *sdk.Tool) remote {
 	return remote{s, listed.Name, event.ToolSpec{
-		Name:        tool.Clip(unfit.ReplaceAllString(s.name+tool.Separator+listed.Name, "_"), maxName),
-		Description: skills.Shorten(cmp.Or(listed.Description, listed.Title), maxDescription), Parameters: parameters,
+		Name:        nameOf(s.name, listed.Name),
+		Description: skills.Shorten(cmp.Or(listed.Description, listed.Title), maxDescription), Parameters: parametersOf(listed.InputSchema),
 	}, listed.Annotations != nil && listed.Annotations.ReadOnlyHint}
 }
 

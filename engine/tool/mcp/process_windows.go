@@ -1,0 +1,11 @@
+package mcp
+
+import (
+	"os"
+	"os/exec"
+)
+
+func ownGroup(*exec.Cmd) {}
+
+// killGroup leaves the server's own children to end when their input closes.
+func killGroup(leader *os.Process) { _ = leader.Kill() }
