@@ -8,7 +8,6 @@ import (
 	"cinch/engine/event"
 	"cinch/engine/flow"
 	"cinch/engine/harness"
-	"cinch/engine/tool"
 	"cinch/skills"
 )
 
@@ -115,25 +114,4 @@ func (s *Session) limits() harness.Limits {
 	}
 	limits.MaxFailures = cmp.Or(limits.MaxFailures, defaultMaxFailures)
 	return limits
-}
-
-// history is the session as a tool sees it.
-type history struct {
-	*state
-	guards    []guard
-	workspace string
-}
-
-var _ tool.History = history{}
-
-func (h history) NamedFiles() []string { return namedFiles(h.workspace, h.task.request) }
-
-func (h history) Tools() map[string]string {
-	owners := map[string]string{}
-	for _, g := range h.guards {
-		for _, t := range g.Tools {
-			owners[t.Name] = g.skill.Name
-		}
-	}
-	return owners
 }

@@ -12,17 +12,6 @@ import (
 	"cinch/skills/internal/document"
 )
 
-const maxYAML = 256 << 10
-
-// YAMLText decodes a YAML file, however it was saved. It refuses one that would be costly to load.
-func YAMLText(content []byte) (string, error) {
-	if len(content) > maxYAML {
-		return "", fmt.Errorf("is over the limit of %d KiB", maxYAML>>10)
-	}
-	text := document.Decode(content)
-	return text, document.CheckYAML(text)
-}
-
 // IsManifest reports whether a file's name is that of a harness.yaml.
 func IsManifest(name string) bool {
 	return strings.EqualFold(name, "harness.yaml") || strings.EqualFold(name, "harness.yml")

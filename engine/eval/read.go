@@ -148,7 +148,7 @@ func documentsOf(path string, content []byte) ([]json.RawMessage, error) {
 		var document any
 		err := decoder.Decode(&document)
 		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-			return nil, fmt.Errorf("line %d: %s", located.GetToken().Position.Line, located.GetMessage())
+			return nil, fmt.Errorf("line %d: %s%s", located.GetToken().Position.Line, located.GetMessage(), skills.YAMLHint(text, located.GetToken().Position.Line))
 		}
 		if errors.Is(err, io.EOF) {
 			return documents, nil

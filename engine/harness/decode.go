@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -84,20 +83,6 @@ func (c *compiler) checkMerges(body ast.Node) {
 			}
 		}
 	}
-}
-
-// hint names what is wrong with a line that was pasted in, and looks right.
-func (c *compiler) hint(line int) string {
-	lines := strings.Split(c.text, "\n")
-	switch text := lines[min(max(line, 1), len(lines))-1]; {
-	case strings.Contains(text, "\u00a0"):
-		return " (this line holds a no-break space; type a plain one)"
-	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
-		return " (indent with spaces, not tabs)"
-	case strings.HasPrefix(text, "```"):
-		return " (remove the Markdown fence)"
-	}
-	return ""
 }
 
 func (c *compiler) faultOfYAML(err error) {

@@ -64,7 +64,7 @@ type compiler struct {
 
 func (c *compiler) fault(line int, problem string) {
 	if c.err == nil {
-		c.err = fmt.Errorf("%s:%d: %s%s", c.Path, line, problem, c.hint(line))
+		c.err = fmt.Errorf("%s:%d: %s%s", c.Path, line, problem, skills.YAMLHint(c.text, line))
 	}
 }
 

@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 )
 
 func (c *compiler) warn(at, format string, args ...any) {
 	c.warnings = append(c.warnings, fmt.Sprintf("%s:%d: %s", c.Path, c.line(at), fmt.Sprintf(format, args...)))
 }
+
+// otherAgents maps their names for tools to cinch's.
+var otherAgents = map[string]string{"bash": "shell", "sh": "shell", "read": "read_file", "write": "write_file", "edit": "edit_file", "grep": "search_files", "glob": "search_files"}
 
 // warnOfTypo is no fault, since a skill may yet bring a tool of that very name.
 func (c *compiler) warnOfTypo(at, name string) {
@@ -16,7 +20,9 @@ func (c *compiler) warnOfTypo(at, name string) {
 	for _, t := range c.tools {
 		known = append(known, t.Name)
 	}
-	if i := slices.IndexFunc(known, func(other string) bool { return oneSlipApart(name, other) }); i >= 0 {
+	if i := slices.IndexFunc(known, func(other string) bool {
+		return oneSlipApart(name, other) || other == otherAgents[strings.ToLower(name)]
+	}); i >= 0 && !slices.Contains(known, name) {
 		c.warn(at, "there is no tool %s, so this has no effect unless a skill brings one; did you mean %s?", name, known[i])
 	}
 }

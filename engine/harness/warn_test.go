@@ -11,6 +11,7 @@ func TestWarnings(t *testing.T) {
 		"rules: [{tool: [shell, raed_file], require: 'false'}]":             "did you mean read_file?",
 		"tools: [{name: deploy, run: [x]}]\nallow: [deploi]":                "did you mean deploy?",
 		"requires:\n  bins: [no-such-program]":                              "harness.yaml:2: it requires no-such-program",
+		"rules: [{tool: Bash, require: 'false'}]":                           "did you mean shell?",
 		"requires: {python: [tabulate]}":                                    "only for a skill",
 		"rules: [{tool: [shell, query_order, spell_it], require: 'false'}]": "",
 	} {

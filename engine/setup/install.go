@@ -85,7 +85,7 @@ func (p *preparation) install(ctx context.Context) (string, error) {
 	return "", fmt.Errorf("install Ollama: %w; try again, %s", failure, installAdvice)
 }
 
-// installWith works in place, because a conda environment cannot be moved; the marker says that it finished.
+// installWith works in place, because conda writes its folder into some files; the marker says that it finished.
 func (p *preparation) installWith(ctx context.Context, in installer) error {
 	unlock, err := p.lockDownloads(ctx)
 	if err != nil {

@@ -1,12 +1,11 @@
 package lint
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"unicode/utf8"
 
+	"cinch/skills"
 	"cinch/skills/internal/document"
 	"cinch/skills/internal/scan"
 )
@@ -40,7 +39,7 @@ func (s *subject) mend(files []scan.File) {
 	if !s.options.Fix {
 		return
 	}
-	if err := replaceFile(main, []byte(text)); err != nil {
+	if err := skills.ReplaceFile(main, []byte(text), 0o644); err != nil {
 		s.findings = append(s.findings, Finding{
 			Skill: s.shown, File: main, Line: 1, Severity: Error, Rule: "fix", Problem: "the file was left as it is: " + err.Error(), Fix: "make it and its folder writable",
 		})
@@ -49,30 +48,4 @@ func (s *subject) mend(files []scan.File) {
 	files[slices.IndexFunc(files, func(f scan.File) bool { return f.Path == scan.Main })].Content = []byte(text)
 	s.fixed, s.findings = fixable, nil
 	s.check(files)
-}
-
-// replaceFile writes beside the file and renames, so that a full disk or a crash leaves the old one whole.
-func replaceFile(path string, content []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Mode()&0o200 == 0 {
-		return errors.New("it is read-only")
-	}
-	// A name that ends in ~ is no part of the skill, should it be left behind.
-	draft, err := os.CreateTemp(filepath.Dir(path), ".lint-*~")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

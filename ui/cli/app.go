@@ -134,8 +134,8 @@ func (a *app) readWorkspaceSettings(ctx context.Context, folder string) (err err
 		return a.settings.readWorkspaceFolder(folder)
 	}
 	for _, name := range []string{configFile, mcpFile} {
-		if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
-			a.notice(filepath.Join(folder, name) + " is ignored until " + untilTrusted)
+		if _, err := os.Stat(fileIn(folder, name)); err == nil {
+			a.notice(fileIn(folder, name) + " is ignored until " + untilTrusted)
 		}
 	}
 	return nil

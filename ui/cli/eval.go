@@ -16,6 +16,7 @@ import (
 
 	"cinch/engine/eval"
 	"cinch/engine/sandbox"
+	"cinch/skills"
 )
 
 // evalOptions is what `cinch eval` was asked to do.
@@ -186,7 +187,7 @@ func (a *app) writeReport(path string, render func() ([]byte, error)) error {
 	}
 	content, err := render()
 	if err == nil {
-		err = replaceFile(path, content, 0o644)
+		err = skills.ReplaceFile(path, content, 0o644)
 	}
 	if err == nil {
 		a.tell("Wrote %s.", path)

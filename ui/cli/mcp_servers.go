@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 
@@ -26,7 +27,7 @@ func (s *settings) readServers(path string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := decodeFile(path, new(serversFile), yaml.Strict()); err != nil && (filepath.Base(path) == mcpFile || file.Servers == nil) {
+	if _, err := decodeFile(path, new(serversFile), yaml.Strict()); err != nil && (strings.EqualFold(filepath.Base(path), mcpFile) || file.Servers == nil) {
 		s.doubts = append(slices.Clip(s.doubts), err.Error()+". It is ignored.")
 	}
 	s.addServers(file.Servers)

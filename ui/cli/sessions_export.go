@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cinch/engine/event"
+	"cinch/skills"
 	"cinch/ui/internal/plain"
 	"cinch/ui/internal/replay"
 	"cinch/ui/internal/report"
@@ -53,7 +54,7 @@ func (a *app) export(ctx context.Context, idOrFile, format, output string) error
 		return err
 	}
 	// A new file is private, as the journal is.
-	if err := replaceFile(output, content.Bytes(), 0o600); err != nil {
+	if err := skills.ReplaceFile(output, content.Bytes(), 0o600); err != nil {
 		return err
 	}
 	a.tell("Wrote session %s to %s.", events[0].Session, output)

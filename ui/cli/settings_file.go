@@ -41,14 +41,27 @@ func at(err error, keys ...string) error {
 	return keyError{err, keys}
 }
 
+// fileIn is the path of a file, also if that is saved in other letter case or as .yml.
+func fileIn(folder, name string) string {
+	entries, _ := os.ReadDir(folder)
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name }) {
+		if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool {
+			return strings.Replace(strings.ToLower(e.Name()), ".yml", ".yaml", 1) == name
+		}); i >= 0 {
+			name = entries[i].Name()
+		}
+	}
+	return filepath.Join(folder, name)
+}
+
 // readFolder lays a folder's config.yaml and mcp.json over s. A missing file changes nothing.
 func (s *settings) readFolder(folder string) error {
-	if err := s.readServers(filepath.Join(folder, mcpFile)); err != nil {
+	if err := s.readServers(fileIn(folder, mcpFile)); err != nil {
 		return err
 	}
 	var servers map[string]mcp.Config
 	servers, s.MCPServers = s.MCPServers, nil
-	locate, err := decodeFile(filepath.Join(folder, configFile), s, yaml.Strict())
+	locate, err := decodeFile(fileIn(folder, configFile), s, yaml.Strict())
 	if servers, s.MCPServers = s.MCPServers, servers; err != nil {
 		return err
 	}
@@ -62,7 +75,7 @@ func (s *settings) readWorkspaceFolder(folder string) error {
 	s.APIKey = ""
 	err := s.readFolder(folder)
 	if err == nil && s.APIKey != "" {
-		err = fmt.Errorf("%s: the model could read api_key here; move it to your own config.yaml, or to %s", filepath.Join(folder, configFile), keyVariable)
+		err = fmt.Errorf("%s: the model could read api_key here; move it to your own config.yaml, or to %s", fileIn(folder, configFile), keyVariable)
 	}
 	s.APIKey = key
 	return err
@@ -78,13 +91,18 @@ func decodeFile(path string, into any, options ...yaml.DecodeOption) (locate fun
 }
 
 func decodeSettings(path string, content []byte, into any, options ...yaml.DecodeOption) (locate func(error) error, err error) {
+	text, err := skills.YAMLText(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: it %w", path, err)
+	}
 	var body ast.Node
 	locate = func(err error) error {
 		if wrong, ok := errors.AsType[*yaml.TypeError](err); ok && wrong.Token != nil {
 			return fmt.Errorf("%s:%d: this must be %s", path, wrong.Token.Position.Line, describeType(wrong.DstType))
 		}
 		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-			return fmt.Errorf("%s:%d: %s%s", path, located.GetToken().Position.Line, located.GetMessage(), advise(err, body, reflect.TypeOf(into)))
+			line := located.GetToken().Position.Line
+			return fmt.Errorf("%s:%d: %s%s", path, line, located.GetMessage(), cmp.Or(advise(err, body, reflect.TypeOf(into)), skills.YAMLHint(text, line)))
 		}
 		if keyed, ok := errors.AsType[keyError](err); ok && lineOf(body, keyed.keys) > 0 {
 			return fmt.Errorf("%s:%d: %w", path, lineOf(body, keyed.keys), err)
@@ -94,14 +112,11 @@ func decodeSettings(path string, content []byte, into any, options ...yaml.Decod
 		}
 		return nil
 	}
-	text, err := skills.YAMLText(content)
-	if err != nil {
-		return nil, fmt.Errorf("%s: it %w", path, err)
-	}
 	file, err := parser.ParseBytes([]byte(text), 0)
-	if err == nil && len(file.Docs) > 0 && file.Docs[0].Body != nil {
-		body = file.Docs[0].Body
-		err = yaml.NodeToValue(body, into, options...)
+	for i := 0; err == nil && i < len(file.Docs); i++ {
+		if next := file.Docs[i].Body; next != nil && next.Type() != ast.DirectiveType {
+			body, err = next, yaml.NodeToValue(next, into, options...)
+		}
 	}
 	return locate, locate(err)
 }

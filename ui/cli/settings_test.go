@@ -18,6 +18,8 @@ func readSettings(content string) error {
 
 var mistakes = map[string]string{
 	"model: a\n\nmax-steps: 3":                  `config.yaml:3: unknown field "max-steps"; the nearest valid key is max_steps`,
+	"model: a\n---\ncontext: 5":                 "config.yaml:3: context is 5",
+	"```yaml\nmodel: a\n```":                    "remove the Markdown fence",
 	"mcp_servers: {}":                           "the nearest valid key is mcpServers",
 	"embed: a":                                  "the nearest valid key is embed_",
 	"search:\n  shadow:\n    fussion: rrf":      `config.yaml:3: unknown field "fussion"; the nearest valid key is fusion`,

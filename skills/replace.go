@@ -1,4 +1,4 @@
-package cli
+package skills
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 )
 
-// replaceFile leaves an existing file as it was unless all of content is on disk. mode is for a new file.
-func replaceFile(path string, content []byte, mode fs.FileMode) error {
+// ReplaceFile leaves an existing file as it was unless all of content is on disk. mode is for a new file.
+func ReplaceFile(path string, content []byte, mode fs.FileMode) error {
 	err := swapIn(path, content, mode)
 	// The inner error would name the temporary file.
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
@@ -34,7 +34,8 @@ func swapIn(path string, content []byte, mode fs.FileMode) error {
 			return err
 		}
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".cinch-export-*")
+	// A name that ends in ~ is no part of a skill, should it be left behind.
+	draft, err := os.CreateTemp(filepath.Dir(path), ".cinch-*~")
 	if err != nil {
 		return err
 	}
