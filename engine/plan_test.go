@@ -101,7 +101,7 @@ func TestASkillBringsTheToolsThatItIsWrittenFor(t *testing.T) {
 
 func TestACommandThatFindsNothingIsNoResult(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.txt": "Ada 41\n"})
-	r.run(event.Done, text("Ada's age goes in age.txt"), say("1. RUN awk '$2==\"Ada\"' a.txt > age.txt"), say("1. CREATE age.txt: 41"), draft("41\n"))
+	r.run(event.Done, text("Ada's age goes in age.txt"), say("1. RUN awk '/^ada:/' a.txt > age.txt"), say("1. CREATE age.txt: 41"), draft("41\n"))
 	r.equal(r.read("age.txt"), "41\n")
 }
 
