@@ -81,8 +81,8 @@ func (d *diary) noteResult(call *openCall, result event.Result, message int) {
 	case call.Tool == "ask_user" && result.Success:
 		d.standing.Answers = append(d.standing.Answers, strings.TrimSpace(skills.Shorten(call.Subject(), 80)+" "+result.Summary))
 	case result.Note != "" && json.Unmarshal(result.Data, &note) == nil && note.Keep == "always":
-		holding := slices.DeleteFunc(slices.Clone(d.standing.Notes), func(old string) bool { return slices.Contains(result.Replaced, old) })
-		d.standing.Notes = append(holding, result.Note)
+		replaced := func(old string) bool { return slices.Contains(result.Replaced, old) }
+		d.standing.Notes = append(slices.DeleteFunc(slices.Clone(d.standing.Notes), replaced), result.Note)
 	case call.answer != nil && !result.Success && call.ask.Otherwise == nil:
 		d.standing.Answers = append(d.standing.Answers, fmt.Sprintf("%s %s: %s", call.Tool, skills.Shorten(call.Subject(), 50), result.ErrorMessage))
 	}

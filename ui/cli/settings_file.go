@@ -159,12 +159,14 @@ func advise(err error, node ast.Node, shape reflect.Type) string {
 	}
 	fields := keysOf(shape)
 	for _, pair := range pairsOf(node) {
-		key, inner := pair.Key.GetToken(), shape
-		if shape.Kind() == reflect.Map {
+		key := pair.Key.GetToken()
+		inner := fields[key.Value]
+		switch {
+		case shape.Kind() == reflect.Map:
 			inner = shape.Elem()
-		} else if inner = fields[key.Value]; inner == nil && key.Position.Offset == unknown.Token.Position.Offset {
+		case inner == nil && key.Position.Offset == unknown.Token.Position.Offset:
 			return "; the nearest valid key is " + harness.Nearest(key.Value, slices.Sorted(maps.Keys(fields)))
-		} else if inner == nil {
+		case inner == nil:
 			continue
 		}
 		if advice := advise(err, pair.Value, inner); advice != "" {
