@@ -92,22 +92,23 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		old = c.page.Content
 	}
 	nested := strings.Contains(old, "```") || old == "" && strings.HasSuffix(step.Path, ".md")
+	part := c.page != nil && c.page.Partial()
 	reply, err := s.overhear(ctx, func(text string) bool {
 		_, closed := plan.Block(text, nested)
-		return closed
+		return closed || part && plan.Overruns(text, old)
 	})
 	if reply.Purpose = event.ForDraft; err != nil {
 		return s.keepPartial(ctx, reply, err)
 	}
 	draft, _ := plan.Block(reply.Text, nested)
 	draft = plan.Tidied(draft, old, step.Path)
-	revised, whole := plan.Revised(old, draft, s.change(step), c.page != nil && c.page.Partial())
+	revised, whole := plan.Revised(old, draft, s.change(step), part)
 	// Asked which lines must go, it may still have written those that stay.
 	if old != "" && plan.Strikes(step.Text) && !c.redrafted {
 		revised = plan.Struck(old, draft)
 		whole = revised != old
 	}
-	strays := plan.Strays(reply.Text)
+	strays := plan.Strays(reply.Text) || part && plan.Overruns(reply.Text, old)
 	whole = whole && !strays
 	switch {
 	case reply.Cut:

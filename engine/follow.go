@@ -140,7 +140,8 @@ func (s *Session) hearPlan(ctx context.Context) error {
 	if question := demand.Question(task.request); question != "" && !asks && task.course.rounds == 0 && s.aids(aidTips) {
 		read.Steps, isPlan = slices.Insert(read.Steps, 0, event.PlanStep{Verb: event.AskStep, Text: question}), true
 	}
-	if !isPlan && !task.course.reasked && task.course.rounds == 0 && s.aids(aidRepair) && (s.wantsWork() || s.state.conversation.Borrows(reply.Text)) {
+	unplanned := !isPlan && task.course.rounds == 0 && (s.wantsWork() || s.state.conversation.Borrows(reply.Text))
+	if (unplanned || read.Counts) && !task.course.reasked && s.aids(aidRepair) {
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Unplanned()})
 	}

@@ -58,6 +58,35 @@ func TestADraftThatLosesLinesIsNeverWritten(t *testing.T) {
 	r.has(end.Text, "No file has changed.", "would have lost lines")
 }
 
+func TestAPlanThatOnlyCountsIsNotCarriedOut(t *testing.T) {
+	counting := func(steps int) (plan string) {
+		for i := 1; i <= steps; i++ {
+			plan += fmt.Sprintf("%d. EDIT a.txt: append \"%d\"\n", i, i)
+		}
+		return plan
+	}
+	r := planningRig(t, map[string]string{"a.txt": "0\n"})
+	r.run(event.Done, text("a.txt should go on to three"), say(counting(30)), say(counting(3)))
+	r.equal(r.read("a.txt"), "0\n1\n2\n3\n")
+
+	r = planningRig(t, map[string]string{"a.txt": "0\n"})
+	end := r.run(event.Done, text("a.txt should go on to three"), say(counting(30)), say(counting(30)), say("I updated a.txt."))
+	r.equal(r.read("a.txt"), "0\n")
+	r.has(end.Text, "No file has changed.")
+}
+
+func TestADraftThatMakesUpTheRestOfTheFileIsAskedForAgain(t *testing.T) {
+	var before, invented strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&before, "[queue%d]\nretries = 3\n\n", i)
+		fmt.Fprintf(&invented, "limit%d = %d\n", i, i)
+	}
+	r := planningRig(t, map[string]string{"q.ini": before.String()})
+	r.run(event.Done, text("queue150 needs more retries"), say("1. EDIT q.ini: give queue150 9 retries"),
+		draft("[queue150]\nretries = 9\n"+invented.String()), draft("[queue150]\nretries = 9\n"))
+	r.equal(r.read("q.ini"), strings.Replace(before.String(), "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
+}
+
 func TestAFailedCommandGetsANewPlan(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.txt": "x"})
 	end := r.run(event.Done, text("make me a spare"), say("1. RUN cp b.txt spare.txt\n2. RUN touch ok"), say("1. RUN cp a.txt spare.txt\n2. RUN touch ok"), say("Done."))

@@ -63,6 +63,9 @@ func Strays(reply string) bool {
 	return !opening.MatchString(reply) && (isPlan || strings.HasPrefix(reply, "The user wants"))
 }
 
+// Overruns reports whether the draft of a passage has gone on to make up the rest of the file.
+func Overruns(reply, passage string) bool { return len(reply) > 2*len(passage)+1000 }
+
 var (
 	cuts         = regexp.MustCompile(`(?i)\b(?:remove|delete|drop|take|strip|clear|empty|rewrite|overwrite|convert|translate|sort|only|shorten|content)\w*\b`)
 	adds         = regexp.MustCompile(`(?i)^(?:add|append|insert)\b`)

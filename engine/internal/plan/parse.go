@@ -12,9 +12,13 @@ import (
 // MaxSteps is the most steps that one plan may have.
 const MaxSteps = 40
 
+// maxCounted is the most edits of one file in a row that may differ only in their numbers.
+const maxCounted = 7
+
 var (
 	stepLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(EDIT|CREATE|RUN|READ|ASK|LOAD|DELETE|MOVE|RENAME|COPY)\b\**:?\s+(\S.*)$`)
-	noneLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(?:NONE|ANSWER)\b`)
+	noneLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(?:NONE\b|ANSWER\b|RUN NONE\s*$)`)
+	digits   = regexp.MustCompile(`\d+`)
 	numbered = regexp.MustCompile(`^\s*\d+[.)]\s`)
 	// A model copies those of a passage that it was shown, whichever it means.
 	lineNumbers = regexp.MustCompile(`^lines? \d+-\d+[,:] `)
@@ -27,6 +31,8 @@ type Plan struct {
 	// Text is the reply up to its last step. Ended is set when something else follows.
 	Text  string
 	Ended bool
+	// Counts is set for a plan that ran away, as in "change line 5", "change line 6". It has no steps.
+	Counts bool
 }
 
 // Parse reports false for a reply that neither lists a step nor says that none is needed.
@@ -35,6 +41,8 @@ func Parse(reply string) (p Plan, ok bool) {
 	for line := range strings.Lines(reply) {
 		step, isStep := parseStep(strings.TrimSpace(line))
 		switch {
+		case isStep && counts(p.Steps, step):
+			return Plan{Text: p.Text, Ended: true, Counts: true}.trimmed(), true
 		case isStep && (len(p.Steps) == MaxSteps || loops(p.Steps, step)):
 			p.Ended = true
 		case isStep:
@@ -76,9 +84,15 @@ func loops(steps []event.PlanStep, next event.PlanStep) bool {
 	return first >= 0 && (next.Verb != event.RunStep || first == len(steps)-1 || slices.Contains(steps[first+1:], next))
 }
 
+func counts(steps []event.PlanStep, next event.PlanStep) bool {
+	return next.Verb == event.EditStep && len(steps) >= maxCounted && !slices.ContainsFunc(steps[len(steps)-maxCounted:], func(step event.PlanStep) bool {
+		return step.Path != next.Path || digits.ReplaceAllString(step.Text, "0") != digits.ReplaceAllString(next.Text, "0")
+	})
+}
+
 func parseStep(line string) (event.PlanStep, bool) {
 	match := stepLine.FindStringSubmatch(line)
-	if match == nil {
+	if match == nil || noneLine.MatchString(line) {
 		return event.PlanStep{}, false
 	}
 	verb, rest := event.Verb(strings.ToLower(match[1])), match[2]

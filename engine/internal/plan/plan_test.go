@@ -26,6 +26,7 @@ func TestParse(t *testing.T) {
 		"1. RUN a.py: change x to y":                                              "edit a.py: change x to y",
 		"1. EDIT src/a.txt: rename to b.txt\n2. DELETE -rf":                       "run mv src/a.txt src/b.txt\nrun rm -r ./-rf",
 		"1. RUN ls\n2. RUN ls\n3. RUN ls":                                         "run ls",
+		"1. RUN ls\n2. RUN NONE":                                                  "run ls",
 		"NONE\n1. RUN rm a":                                                       "",
 	} {
 		if got, ok := Parse(reply); !ok || spelled(got.Steps) != want {
