@@ -186,6 +186,7 @@ func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
 	if len(steps) == 0 || !s.aids(aidLeniency) {
 		return steps
 	}
+	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return s.state.conversation.Borrows(step.String()) })
 	task := &s.state.task
 	scene := plan.Scene{Asked: task.request + task.course.asks, Files: survey.Files(s.config.Tools.Workspace), Text: s.peek, Barred: s.outOfScope}
 	if steps = scene.Vet(steps); task.course.rounds == 0 {

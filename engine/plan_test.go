@@ -58,6 +58,15 @@ func TestADraftThatLosesLinesIsNeverWritten(t *testing.T) {
 	r.has(end.Text, "No file has changed.", "would have lost lines")
 }
 
+func TestAStepThatIsCopiedFromTheExamplesIsDropped(t *testing.T) {
+	const copied = "1. RUN touch ok\n2. EDIT team.md: append \"Bring oilskins.\""
+	r := planningRig(t, map[string]string{"team.md": "Ann\n"})
+	r.run(event.Done, text("I want a marker"), say(copied))
+	r.equal([]string{r.read("team.md"), r.read("ok")}, []string{"Ann\n", ""})
+	r.run(event.Done, text("The team should bring oilskins"), say(copied))
+	r.equal(r.read("team.md"), "Ann\nBring oilskins.\n")
+}
+
 func TestAPlanThatOnlyCountsIsNotCarriedOut(t *testing.T) {
 	counting := func(steps int) (plan string) {
 		for i := 1; i <= steps; i++ {

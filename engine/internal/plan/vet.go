@@ -27,6 +27,11 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 		if step.Verb == event.RunStep {
 			step.Text = s.mended(step.Text)
 		}
+		// A new file that the next step fills is written once.
+		if last := len(vetted) - 1; last >= 0 && step.Verb == event.EditStep && vetted[last] == (event.PlanStep{Verb: event.CreateStep, Path: step.Path}) {
+			vetted[last].Text = step.Text
+			continue
+		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
 		if !again && !s.unasked(step) && !s.pads(step, vetted) {
 			vetted = append(vetted, step)
@@ -55,7 +60,7 @@ var habits = [][2]*regexp.Regexp{
 var ownLine = regexp.MustCompile(`(?i)^add (?:an? )?(?:new )?(?:line|comment|note|print statement) (?:to|that|for|about|saying) `)
 
 func (s Scene) unasked(step event.PlanStep) bool {
-	if step.Verb == event.EditStep && (s.setAside(step.Path) || demand.Inquires(s.Asked)) {
+	if step.Verb == event.EditStep && (idle.MatchString(step.Text) || s.setAside(step.Path) || demand.Inquires(s.Asked)) {
 		return true
 	}
 	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
