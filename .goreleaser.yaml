@@ -14,6 +14,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
+    gcflags: ['all={{ envOrDefault "CINCH_RELEASE_GCFLAGS" "" }} -dwarf=false']
     ldflags: ["-s -w -X cinch/ui/cli.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
