@@ -18,6 +18,9 @@ func YAMLText(content []byte) (string, error) {
 	return text, document.CheckYAML(text)
 }
 
+// GuardYAML runs a decoding of text into a struct, and turns the YAML library's panic on a misplaced tag into an error.
+func GuardYAML(text string, decode func() error) error { return document.GuardYAML(text, decode) }
+
 // YAMLHint names what is wrong with a line that was pasted in, and looks right. It is made to follow an error.
 func YAMLHint(text string, line int) string {
 	lines := strings.Split(text, "\n")

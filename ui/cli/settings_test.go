@@ -21,6 +21,7 @@ var mistakes = map[string]string{
 	"model: a\n---\ncontext: 5":                 "config.yaml:3: context is 5",
 	"```yaml\nmodel: a\n```":                    "remove the Markdown fence",
 	"mcp_servers: {}":                           "the nearest valid key is mcpServers",
+	"model: a\nwithout: !tips all":              `config.yaml:2: YAML reads a leading "!" as a tag`,
 	"embed: a":                                  "the nearest valid key is embed_",
 	"search:\n  shadow:\n    fussion: rrf":      `config.yaml:3: unknown field "fussion"; the nearest valid key is fusion`,
 	"\ufeffmodel: a\r\ncontext: 5\r\n":          "config.yaml:2: context is 5",

@@ -101,11 +101,14 @@ func Parse(content []byte, folder string) (Document, error) {
 	}
 	d.Warnings = slices.Concat(front.warnings, front.check(d, folder))
 	slices.SortStableFunc(d.Warnings, func(a, b Warning) int { return a.Line - b.Line })
-	d.Name = Shorten(strings.ReplaceAll(cmp.Or(d.Name, folder), ",", " "), 2*maxName)
+	d.Name = cmp.Or(listable(d.Name), listable(folder), Key(""))
 	d.Description = cmp.Or(d.Description, firstParagraph(d.Body), d.Name)
 	d.Brief = Shorten(cmp.Or(front.anywhere("brief"), withoutBoilerplate(OneLine(d.Description))), BriefWidth)
 	return d, nil
 }
+
+// listable is a name that can stand in a list with commas.
+func listable(name string) string { return Shorten(strings.ReplaceAll(name, ",", " "), 2*maxName) }
 
 func firstParagraph(body string) string {
 	heading := ""

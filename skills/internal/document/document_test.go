@@ -114,7 +114,7 @@ func TestFill(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{clean, "---\nname: ../..\ntags: &a [x]\nb: *a\n---", "---\n? a\n: !!str\nc: |\n d\n"} {
+	for _, seed := range []string{clean, "---\nname: ','\n---\nx", "---\nname: ../..\ntags: &a [x]\nb: *a\n---", "---\n? a\n: !!str\nc: |\n d\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
@@ -50,6 +51,17 @@ func CheckYAML(source string) error {
 		}
 	}
 	return nil
+}
+
+// GuardYAML runs a decoding of source into a struct. The library panics on a tagged value where a list is wanted.
+func GuardYAML(source string, decode func() error) (err error) {
+	defer func() {
+		tokens := lexer.Tokenize(source)
+		if at := slices.IndexFunc(tokens, func(t *token.Token) bool { return t.Type == token.TagType }); at >= 0 && recover() != nil {
+			err = &yaml.SyntaxError{Message: `YAML reads a leading "!" as a tag; write a list, with such values in quotes`, Token: tokens[at]}
+		}
+	}()
+	return decode()
 }
 
 func parseYAML(source string) (fields, error) {

@@ -67,7 +67,7 @@ func (n *Needs) readHarness(source string) error {
 		return fmt.Errorf("it %w", err)
 	}
 	var harness struct{ Requires document.Requires }
-	if err := yaml.Unmarshal([]byte(source), &harness); err != nil {
+	if err := document.GuardYAML(source, func() error { return yaml.Unmarshal([]byte(source), &harness) }); err != nil {
 		return fmt.Errorf("%s", yaml.FormatError(err, false, false))
 	}
 	n.Bins, n.Python, n.Npm = append(n.Bins, harness.Requires.Bins...), append(n.Python, harness.Requires.Python...), append(n.Npm, harness.Requires.Npm...)
