@@ -95,6 +95,19 @@ func TestVet(t *testing.T) {
 	}
 }
 
+func TestAMentionOfGitAsksForNoCommit(t *testing.T) {
+	read, _ := Parse("RUN git checkout -- a\nRUN git commit -am x")
+	for asked, want := range map[string]int{
+		"Bring a back from git, and keep my uncommitted edits": 1,
+		"Bring a back from git, and commit the rest":           2,
+		"Restore a, and save my work in git":                   2,
+	} {
+		if got := (Scene{Asked: asked}).Vet(read.Steps); len(got) != want {
+			t.Errorf("%q gave %q", asked, spelled(got))
+		}
+	}
+}
+
 func TestRunnable(t *testing.T) {
 	for command, want := range map[string]string{
 		"mv *.png pics":  "mkdir -p pics && mv *.png pics",

@@ -50,6 +50,7 @@ func Removes(step event.PlanStep) bool {
 // habits pairs a command with the words, one of which a request for it has.
 var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`\bgit (?:add|commit|push|reset|checkout)\b`), regexp.MustCompile(`(?i)\b(?:git|commit|push|stag|branch|check.?(?:in|out))`)},
+	{regexp.MustCompile(`\bgit (?:add|commit|push)\b`), regexp.MustCompile(`(?i)\b(?:commit(?:s|ting)?\b|push|stag|track|check\w* (?:\w+ )?in\b|git add|(?:add|sav|put|record|get)\w* .*\b(?:git|repo\w*|committed)\b)`)},
 	{regexp.MustCompile(`\b(?:pip3?|npm|yarn|apt|apt-get|brew) install\b`), regexp.MustCompile(`(?i)\binstall|\bset.?up`)},
 	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
 	{regexp.MustCompile(`\bgit (?:reset --hard|clean|stash|(?:checkout|restore) (?:-- )?\.(?: |$))`), regexp.MustCompile(`(?i)\b(?:reset|discard|throw away|clean|stash|revert|undo)`)},
