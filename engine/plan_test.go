@@ -39,14 +39,20 @@ func TestAPlannedStepWaitsForApprovalAcrossProcesses(t *testing.T) {
 	r.equal(end.Text, "Created a.txt. Not done: create b.txt (the user said no).")
 }
 
-func TestOnlyAPassageOfALargeFileIsWrittenAnew(t *testing.T) {
-	var before strings.Builder
+// manyQueues is a file too large to be shown whole.
+func manyQueues() string {
+	var file strings.Builder
 	for i := range 200 {
-		fmt.Fprintf(&before, "[queue%d]\nretries = 3\n\n", i)
+		fmt.Fprintf(&file, "[queue%d]\nretries = 3\n\n", i)
 	}
-	r := planningRig(t, map[string]string{"q.ini": before.String()})
+	return file.String()
+}
+
+func TestOnlyAPassageOfALargeFileIsWrittenAnew(t *testing.T) {
+	before := manyQueues()
+	r := planningRig(t, map[string]string{"q.ini": before})
 	r.run(event.Done, text("queue150 needs more retries"), say("1. EDIT q.ini: give queue150 9 retries"), draft("[queue150]\nretries = 9\n"))
-	r.equal(r.read("q.ini"), strings.Replace(before.String(), "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
+	r.equal(r.read("q.ini"), strings.Replace(before, "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
 	r.lacks(r.sent(), "queue100")
 }
 
@@ -85,15 +91,15 @@ func TestAPlanThatOnlyCountsIsNotCarriedOut(t *testing.T) {
 }
 
 func TestADraftThatMakesUpTheRestOfTheFileIsAskedForAgain(t *testing.T) {
-	var before, invented strings.Builder
+	before := manyQueues()
+	var invented strings.Builder
 	for i := range 200 {
-		fmt.Fprintf(&before, "[queue%d]\nretries = 3\n\n", i)
 		fmt.Fprintf(&invented, "limit%d = %d\n", i, i)
 	}
-	r := planningRig(t, map[string]string{"q.ini": before.String()})
+	r := planningRig(t, map[string]string{"q.ini": before})
 	r.run(event.Done, text("queue150 needs more retries"), say("1. EDIT q.ini: give queue150 9 retries"),
 		draft("[queue150]\nretries = 9\n"+invented.String()), draft("[queue150]\nretries = 9\n"))
-	r.equal(r.read("q.ini"), strings.Replace(before.String(), "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
+	r.equal(r.read("q.ini"), strings.Replace(before, "[queue150]\nretries = 3", "[queue150]\nretries = 9", 1))
 }
 
 func TestAFailedCommandGetsANewPlan(t *testing.T) {

@@ -85,8 +85,12 @@ func loops(steps []event.PlanStep, next event.PlanStep) bool {
 }
 
 func counts(steps []event.PlanStep, next event.PlanStep) bool {
-	return next.Verb == event.EditStep && len(steps) >= maxCounted && !slices.ContainsFunc(steps[len(steps)-maxCounted:], func(step event.PlanStep) bool {
-		return step.Path != next.Path || digits.ReplaceAllString(step.Text, "0") != digits.ReplaceAllString(next.Text, "0")
+	if next.Verb != event.EditStep || len(steps) < maxCounted {
+		return false
+	}
+	shape := digits.ReplaceAllString(next.Text, "0")
+	return !slices.ContainsFunc(steps[len(steps)-maxCounted:], func(step event.PlanStep) bool {
+		return step.Path != next.Path || digits.ReplaceAllString(step.Text, "0") != shape
 	})
 }
 

@@ -56,10 +56,16 @@ func CheckYAML(source string) error {
 // GuardYAML runs a decoding of source into a struct. The library panics on a tagged value where a list is wanted.
 func GuardYAML(source string, decode func() error) (err error) {
 	defer func() {
-		tokens := lexer.Tokenize(source)
-		if at := slices.IndexFunc(tokens, func(t *token.Token) bool { return t.Type == token.TagType }); at >= 0 && recover() != nil {
-			err = &yaml.SyntaxError{Message: `YAML reads a leading "!" as a tag; write a list, with such values in quotes`, Token: tokens[at]}
+		cause := recover()
+		if cause == nil {
+			return
 		}
+		tokens := lexer.Tokenize(source)
+		at := slices.IndexFunc(tokens, func(t *token.Token) bool { return t.Type == token.TagType })
+		if at < 0 {
+			panic(cause)
+		}
+		err = &yaml.SyntaxError{Message: `YAML reads a leading "!" as a tag; write a list, with such values in quotes`, Token: tokens[at]}
 	}()
 	return decode()
 }
