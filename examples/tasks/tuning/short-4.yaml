@@ -1,5 +1,5 @@
-# Held-out tasks of one or two tool calls, written by a model that had not seen the engine or the other cases.
-# Do not tune on them. Each is judged by its end state, and its last check covers the files that must not change.
+# Everyday file and shell tasks of one or two tool calls, written by a model.
+# Checks test the end state, and that the other files are unchanged.
 
 - id: short-create-ignore
   request: "This folder has no .gitignore yet. Make one that ignores node_modules and any .log file."

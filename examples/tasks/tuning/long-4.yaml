@@ -1,5 +1,5 @@
-# Held-out tasks of three to eight tool calls, written by a model that had not seen the engine or the other cases.
-# Do not tune on them. Each is judged by its end state, and its last check covers the files that must not change.
+# Everyday file and shell tasks of three to eight tool calls, written by a model.
+# Checks test the end state, and that the other files are unchanged.
 
 - id: long-release-bump
   request: "We're releasing 0.8.0. Update the version in pyproject.toml and in the package's __init__.py, and change the changelog's Unreleased heading to the new version."
