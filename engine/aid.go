@@ -11,6 +11,10 @@ const (
 	aidGrounding  = "grounding"
 	aidSelection  = "selection"
 	aidPlanning   = "planning"
+	aidExamples   = "examples"
+	aidFindings   = "findings"
+	aidScripts    = "scripts"
+	aidRecovery   = "recovery"
 	aidRescue     = "rescue"
 	aidRepair     = "repair"
 	aidConstraint = "constraint"
@@ -26,7 +30,7 @@ const AllAids = "all"
 
 // CheckAids fails for a name that Config.Without does not take.
 func CheckAids(names []string) error {
-	known := []string{aidGrounding, aidSelection, aidPlanning, aidRescue, aidRepair, aidConstraint, aidLeniency, aidTips, aidChecklist, aidReview, aidCompaction, AllAids}
+	known := []string{aidGrounding, aidSelection, aidPlanning, aidExamples, aidFindings, aidScripts, aidRecovery, aidRescue, aidRepair, aidConstraint, aidLeniency, aidTips, aidChecklist, aidReview, aidCompaction, AllAids}
 	for _, name := range names {
 		if !slices.Contains(known, strings.ToLower(name)) {
 			return fmt.Errorf("there is no aid %q; name one of %s", name, strings.Join(known, ", "))

@@ -22,6 +22,11 @@ type course struct {
 	// rounds counts the plans, and asked is the hint that awaits its reply.
 	rounds int
 	asked  event.Cause
+	// own counts the plans that the harness made, and debugs those that came from corrected code.
+	own, debugs int
+	// shown holds the files that the survey showed some of, and glanced is set once it has looked at what commands wrote.
+	shown   []string
+	glanced bool
 	// page is the text that the step in hand edits, and redrafted is set once a draft of it was turned down.
 	page      *prompt.Page
 	redrafted bool
@@ -58,11 +63,13 @@ func (c *course) apply(body event.Body, changes int) {
 		switch e.Cause {
 		case event.PlanNext:
 			c.asked, c.replan, c.reasked = e.Cause, false, c.reasked || c.asked == event.PlanNext
+		case event.DebugNext:
+			c.asked = e.Cause
 		case event.DraftNext, event.Conclude:
 			c.asked, c.redrafted = e.Cause, c.redrafted || c.asked == event.DraftNext
 		case event.Steering:
 			c.asked, c.rounds, c.page, c.again, c.asks = "", min(c.rounds, 1), nil, nil, c.asks+"\n"+e.Text
-			c.steps, c.dropped, c.replan, c.why = nil, nil, true, ""
+			c.steps, c.dropped, c.replan, c.why, c.own, c.debugs = nil, nil, true, "", 0, 0
 		case event.Guidance:
 			*c = course{replan: true, asks: c.asks + "\n" + e.Text}
 		}
@@ -77,14 +84,48 @@ func (c *course) apply(body event.Body, changes int) {
 		if e.Partial || e.Cut || e.Botched {
 			break
 		}
-		if c.asked = ""; e.Purpose == event.ForPlan {
-			c.steps, c.rounds = e.Steps, c.rounds+1
+		if e.Purpose == event.ForPlan {
+			c.adopt(e.Steps)
 		}
+		c.asked = ""
 	case event.Skip:
 		c.finish(strings.TrimPrefix(e.Why, alreadySo), "", changes)
 	case event.Call:
-		c.again = nil
+		if c.again = nil; e.Origin == event.ByHarness && e.Tool == "read_file" {
+			c.shown, c.glanced = append(c.shown, e.Subject()), c.rounds > 0
+		}
 	}
+}
+
+func (c *course) adopt(steps []event.PlanStep) {
+	switch c.asked {
+	case "":
+		c.own++
+	case event.DebugNext:
+		c.debugs++
+	}
+	c.steps, c.rounds, c.replan = steps, c.rounds+1, c.replan && len(steps) == 0
+}
+
+// planned counts the plans that the model listed.
+func (c *course) planned() int { return c.rounds - c.own - c.debugs }
+
+// triedInVain reports whether the command that was said to fail has worked at once, which leaves all of the request to plan.
+func (c *course) triedInVain() bool {
+	return c.rounds == 1 && c.own == 1 && len(c.taken) == 1 && c.taken[0].Verb == event.RunStep && c.taken[0].failure == ""
+}
+
+// lastFailed is the latest step, if that was a command which failed or found nothing.
+func (c *course) lastFailed() (event.PlanStep, bool) {
+	if len(c.taken) == 0 {
+		return event.PlanStep{}, false
+	}
+	last := c.taken[len(c.taken)-1]
+	return last.PlanStep, last.Verb == event.RunStep && last.code == exited
+}
+
+func (c *course) took(fits func(event.PlanStep) bool) bool {
+	return slices.ContainsFunc(c.taken, func(t taken) bool { return fits(t.PlanStep) })
 }
 
 func (c *course) finish(failure, code string, changes int) {
@@ -106,7 +147,9 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 	var command struct {
 		ExitCode int `json:"exit_code"`
 	}
-	if call.Tool == "shell" && !strings.HasPrefix(result.View, "[No output.]") && result.Success || step.Verb == event.ReadStep {
+	// Only a command's result has one.
+	_ = json.Unmarshal(result.Data, &command)
+	if call.Tool == "shell" && !strings.HasPrefix(result.View, "[No output.]") && result.Success && command.ExitCode == 0 || step.Verb == event.ReadStep {
 		c.learned = true
 	}
 	switch code := result.ErrorCode; {
@@ -123,13 +166,19 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 	case !result.Success:
 		c.finish(skills.Shorten(result.ErrorMessage, 200), code, changes)
 		c.rethink("That step failed.")
-	case json.Unmarshal(result.Data, &command) == nil && command.ExitCode != 0:
+	case step.Verb == event.ComputeStep && !c.retried && (command.ExitCode != 0 || plan.Idle(result.View)):
+		c.retried, c.redrafted = true, false
+	case step.Verb == event.ComputeStep && plan.Idle(result.View):
+		c.finish(fruitless, exited, changes)
+		c.rethink(prompt.Fruitless())
+	case command.ExitCode != 0:
 		c.finish(fmt.Sprintf("it ended with exit code %d", command.ExitCode), exited, changes)
 		c.rethink("That command failed. Do it another way.")
 		c.complaint = result.View
 	case call.Tool == "shell" && plan.Fruitless(step.Text, result.View):
 		c.finish(fruitless, exited, changes)
 		c.rethink(prompt.Fruitless())
+		c.complaint = ""
 	case call.Prepares():
 		c.page = &prompt.Page{}
 		_ = json.Unmarshal(result.Data, c.page)
@@ -161,7 +210,7 @@ func (c *course) undone() (left []string) {
 	for i, t := range c.taken {
 		mended := slices.ContainsFunc(c.taken[i+1:], func(later taken) bool {
 			// An edit that changed nothing mends no command.
-			acted := later.Verb == event.RunStep || later.changes > t.changes
+			acted := later.Verb == event.RunStep || later.Verb == event.ComputeStep || later.changes > t.changes
 			return later.PlanStep == t.PlanStep || later.failure == "" && t.code != tool.Denied && !slices.Contains(c.carried, later.PlanStep) && (t.Path == "" && acted || t.Path != "" && later.Path == t.Path)
 		})
 		if t.failure != "" && !mended {
@@ -191,7 +240,6 @@ func (c *course) fresh(steps []event.PlanStep, request string, changes int) []ev
 			steps[i].Text += plan.Blame(step.Path, c.complaint)
 		}
 	}
-	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep || step.Verb == event.CreateStep })
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return c.repeats(step, changes) })
 	passesOver := !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return !slices.Contains(c.carried, step) })
 	switch {
@@ -201,7 +249,7 @@ func (c *course) fresh(steps []event.PlanStep, request string, changes int) []ev
 		return nil
 	case passesOver, last.code == tool.Denied && spares.MatchString(c.asks[strings.LastIndex(c.asks, "said:")+1:]):
 		return slices.DeleteFunc(steps, plan.Removes)
-	case edits && failed && !slices.Contains(steps, last.PlanStep) && (insists || strings.Contains(request, path.Base(last.Text[strings.LastIndex(last.Text, " ")+1:]))):
+	case failed && !slices.Contains(steps, last.PlanStep) && c.wantsAgain(last.PlanStep, steps, insists, request):
 		if after := slices.IndexFunc(steps, func(step event.PlanStep) bool {
 			return plan.Removes(step) || step.Verb == event.RunStep && slices.Contains(c.carried, step)
 		}); after >= 0 {
@@ -210,6 +258,17 @@ func (c *course) fresh(steps []event.PlanStep, request string, changes int) []ev
 		return append(steps, last.PlanStep)
 	}
 	return steps
+}
+
+// wantsAgain reports whether a plan mends what a command found, and is not another way to do the same.
+func (c *course) wantsAgain(failed event.PlanStep, steps []event.PlanStep, insists bool, request string) bool {
+	object := path.Base(failed.Text[strings.LastIndex(failed.Text, " ")+1:])
+	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep || step.Verb == event.CreateStep })
+	rewords := slices.ContainsFunc(steps, func(step event.PlanStep) bool {
+		return plan.IsProgram(step.Text) && strings.Contains(step.Text, object)
+	})
+	wanted := insists || strings.Contains(request, object) || c.own > 0 && failed == c.taken[0].PlanStep
+	return failed.Verb == event.RunStep && wanted && (edits || plan.IsProgram(failed.Text) && !rewords)
 }
 
 // repeats reports whether a step was taken before. Only a change since then gives a command that failed a reason to run again.

@@ -12,6 +12,7 @@ import (
 	"cinch/engine/event"
 	"cinch/engine/internal/plan"
 	"cinch/engine/internal/survey"
+	"cinch/engine/model/rescue"
 	"cinch/engine/prompt"
 )
 
@@ -39,6 +40,8 @@ func (s *Session) takeWrite(step event.PlanStep) []event.Body {
 	switch page := s.state.task.course.page; {
 	case page != nil && page.From == 0:
 		return []event.Body{event.Skip{Why: "it is not a text file"}}
+	case page != nil && step.Old != "":
+		return s.stepCall("edit_file", editArgs{Path: step.Path, Old: step.Old, New: step.New})
 	case page != nil:
 		if revised, settled := plan.Settled(page.Content, step.Text, s.state.task.request); settled && step.Verb == event.EditStep {
 			return s.revise(page.Content, revised)
@@ -50,6 +53,9 @@ func (s *Session) takeWrite(step event.PlanStep) []event.Body {
 	text := s.peek(step.Path)
 	if old, fresh, ok := plan.Throughout(text, step.Text); ok {
 		return s.stepCall("edit_file", editArgs{step.Path, old, fresh, true})
+	}
+	if before, _, found := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), step.Old); found && step.Old != "" {
+		return s.stepCall("read_file", readArgs{step.Path, strings.Count(before, "\n") + 1, strings.Count(step.Old, "\n") + 1})
 	}
 	passage, found := survey.Passage(step.Path, text, step.Text, s.state.task.request)
 	if !found {
@@ -70,9 +76,10 @@ func (s *Session) revise(old, revised string) []event.Body {
 	return s.stepCall("edit_file", editArgs{Path: s.state.task.course.steps[0].Path, Old: old, New: revised})
 }
 
+const maxPeekBytes = 8 << 20
+
 // peek is for finding a place in a file. It is empty for one that cannot be read, which the gate then reports.
 func (s *Session) peek(path string) string {
-	const maxBytes = 8 << 20
 	if info, err := os.Stat(s.config.Tools.Workspace + "/" + path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
@@ -81,13 +88,16 @@ func (s *Session) peek(path string) string {
 		return ""
 	}
 	defer file.Close()
-	content, _ := io.ReadAll(io.LimitReader(file, maxBytes))
+	content, _ := io.ReadAll(io.LimitReader(file, maxPeekBytes))
 	return string(content)
 }
 
 func (s *Session) hearDraft(ctx context.Context) error {
 	c := &s.state.task.course
 	step, old := c.steps[0], ""
+	if step.Verb == event.ComputeStep {
+		return s.hearScript(ctx, step)
+	}
 	if c.page != nil {
 		old = c.page.Content
 	}
@@ -95,12 +105,15 @@ func (s *Session) hearDraft(ctx context.Context) error {
 	part := c.page != nil && c.page.Partial()
 	reply, err := s.overhear(ctx, func(text string) bool {
 		_, closed := plan.Block(text, nested)
-		return closed || part && plan.Overruns(text, old)
+		return closed || part && plan.Overruns(text, old) || rescue.Loops(text)
 	})
 	if reply.Purpose = event.ForDraft; err != nil {
 		return s.keepPartial(ctx, reply, err)
 	}
 	draft, _ := plan.Block(reply.Text, nested)
+	if c.redrafted {
+		draft = plan.Unexplained(draft, reply.Text, old)
+	}
 	draft = plan.Tidied(draft, old, step.Path)
 	revised, whole := plan.Revised(old, draft, s.change(step), part)
 	// Asked which lines must go, it may still have written those that stay.
@@ -108,8 +121,8 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		revised = plan.Struck(old, draft)
 		whole = revised != old
 	}
-	strays := plan.Strays(reply.Text) || part && plan.Overruns(reply.Text, old)
-	whole = whole && !strays
+	strays := plan.Strays(reply.Text) || rescue.Loops(reply.Text) || part && plan.Overruns(reply.Text, old)
+	whole = whole && !strays && !plan.Spoils(old, revised)
 	switch {
 	case reply.Cut:
 		reply.Cut = false
@@ -130,4 +143,17 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		return s.commit(ctx, reply, event.Skip{Why: "the file was left as it is"})
 	}
 	return s.commit(ctx, reply, event.Skip{Why: "the new text would have lost lines"})
+}
+
+func (s *Session) hearScript(ctx context.Context, step event.PlanStep) error {
+	const maxBytes = 2500
+	reply, err := s.overhear(ctx, func(text string) bool { return plan.EndsBlock(text) || len(text) > maxBytes })
+	if reply.Purpose, reply.Cut = event.ForDraft, false; err != nil {
+		return s.keepPartial(ctx, reply, err)
+	}
+	script, closed := plan.Block(reply.Text, false)
+	if !closed {
+		return s.commit(ctx, reply, event.Skip{Why: "no script was written for it"})
+	}
+	return s.commit(ctx, append([]event.Body{reply}, s.stepCall("shell", shellArgs{plan.Scripted(script, step.Path)})...)...)
 }

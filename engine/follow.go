@@ -11,7 +11,6 @@ import (
 	"cinch/engine/internal/demand"
 	"cinch/engine/internal/plan"
 	"cinch/engine/internal/survey"
-	"cinch/engine/memory"
 	"cinch/engine/prompt"
 	"cinch/engine/tool/builtin"
 )
@@ -42,6 +41,8 @@ func (s *Session) follow(ctx context.Context) error {
 		return s.hearPlan(ctx)
 	case c.asked == event.DraftNext:
 		return s.hearDraft(ctx)
+	case c.asked == event.DebugNext:
+		return s.hearDebug(ctx)
 	case c.asked == event.Conclude:
 		return s.hearAnswer(ctx)
 	case c.again != nil:
@@ -49,15 +50,13 @@ func (s *Session) follow(ctx context.Context) error {
 	case len(c.steps) > 0:
 		return s.commit(ctx, s.take(c.steps[0])...)
 	}
-	// A plan has no word for this, and needs none.
-	if fact, everywhere := demand.Fact(s.state.task.request); fact != "" && c.rounds == 0 {
-		step := event.PlanStep{Verb: event.NoteStep, Text: fact, Path: string(memory.Workspace)}
-		if everywhere {
-			step.Path = string(memory.User)
-		}
-		return s.commit(ctx, event.Reply{Step: s.state.task.steps + 1, Purpose: event.ForPlan, Steps: []event.PlanStep{step}})
+	if steps := s.ownPlan(); len(steps) > 0 {
+		return s.commit(ctx, event.Reply{Step: s.state.task.steps + 1, Purpose: event.ForPlan, Steps: steps})
 	}
 	next := s.nextAsk()
+	if calls := s.glances(); next.Cause == event.Conclude && len(calls) > 0 {
+		return s.commit(ctx, s.state.newCalls(calls...)...)
+	}
 	// Where there is only work to report, the journal does that sooner than the model, and truly.
 	if task := &s.state.task; next.Cause == event.Conclude && len(c.taken) > 0 && !c.learned && !inquires.MatchString(task.request) && s.aids(aidReview) {
 		return s.commit(ctx, event.Reply{Step: task.steps + 1, Text: s.account(s.shortfall())})
@@ -71,19 +70,22 @@ func (s *Session) nextAsk() event.Hint {
 	c := &task.course
 	lacks := s.lacks()
 	switch {
-	case c.rounds == 0:
-		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request, s.commands())}
-	case c.rounds >= maxRounds:
+	case c.rounds == 0 && !s.wantsWork() && demand.OnlyInquires(task.request) && s.tally() != "":
+	case c.rounds == 0, c.triedInVain():
+		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request, s.commands(), s.findings()...), Examples: s.precedents()}
+	case c.replan && s.mayDebug():
+		return event.Hint{Cause: event.DebugNext, Text: prompt.Debug(c.debugs > 0)}
+	case c.planned() >= maxRounds:
 	case c.replan:
 		var left []string
 		for _, step := range c.dropped {
 			left = append(left, step.String())
 		}
 		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanAgain(task.request, c.why, left)}
-	case c.rounds == 1 && len(lacks) > 0 && len(c.undone()) == 0 && s.pressing() && s.aids(aidReview):
+	case c.planned() <= 1 && len(lacks) > 0 && len(c.undone()) == 0 && s.pressing() && s.aids(aidReview):
 		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanAgain(task.request, "", []string{prompt.Lacking(lacks)})}
 	}
-	return event.Hint{Cause: event.Conclude, Text: prompt.Conclude(task.request, len(c.taken) > 0, c.undone())}
+	return event.Hint{Cause: event.Conclude, Text: prompt.Conclude(task.request, len(c.taken) > 0, c.undone(), s.tally())}
 }
 
 // take starts a step.
@@ -109,6 +111,9 @@ func (s *Session) take(step event.PlanStep) []event.Body {
 		}{step.Text, "always", step.Path})
 	case event.ReadStep:
 		return s.stepCall("read_file", readArgs{Path: step.Path})
+	case event.ComputeStep:
+		c := &s.state.task.course
+		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Script(step, slices.ContainsFunc(c.shown, plan.IsTable), c.retried)}}
 	}
 	return s.takeWrite(step)
 }
@@ -187,10 +192,17 @@ func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
 		return steps
 	}
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return s.state.conversation.Borrows(step.String()) })
-	task := &s.state.task
-	scene := plan.Scene{Asked: task.request + task.course.asks, Files: survey.Files(s.config.Tools.Workspace), Text: s.peek, Barred: s.outOfScope}
-	if steps = scene.Vet(steps); task.course.rounds == 0 {
-		return scene.Completed(steps)
+	c, scene := &s.state.task.course, s.scene()
+	if steps = scene.Vet(steps); c.planned() == 0 {
+		steps = s.heldToFindings(scene.Completed(steps))
+	}
+	if s.scripts() {
+		steps = scene.Computed(steps, c.shown)
 	}
 	return steps
+}
+
+func (s *Session) scene() plan.Scene {
+	task := &s.state.task
+	return plan.Scene{Asked: task.request + task.course.asks, Files: survey.Files(s.config.Tools.Workspace), Text: s.peek, Barred: s.outOfScope}
 }

@@ -159,7 +159,7 @@ func (s *Session) resolve(ctx context.Context, call event.Call) (tool.Tool, tool
 		}
 	}
 	if call.Origin == event.ByHarness {
-		request.Budget = groundingBudget(call.Tool, request.Budget)
+		request.Budget = groundingBudget(call, request.Budget)
 	}
 	if normalizer, ok := target.(tool.Normalizer); ok {
 		request.Args = normalizer.Normalize(ctx, request)

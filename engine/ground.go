@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/demand"
 	"cinch/engine/internal/survey"
 )
 
@@ -34,10 +35,7 @@ func groundingCalls(workspace, request string) []event.Call {
 		args, _ := json.Marshal(readArgs{Path: path, Limit: headLines})
 		calls = append(calls, event.Call{Tool: "read_file", Args: args, Origin: event.ByHarness})
 		if words := rareWords(workspace, path, request); len(words) > 0 {
-			args, _ := json.Marshal(struct {
-				Pattern string `json:"pattern"`
-				Path    string `json:"path"`
-			}{`(?i)\b(` + strings.Join(words, "|") + `)\b`, path})
+			args, _ := json.Marshal(searchArgs{`(?i)\b(` + strings.Join(words, "|") + `)\b`, path})
 			calls = append(calls, event.Call{Tool: "search_files", Args: args, Origin: event.ByHarness})
 		}
 	}
@@ -55,7 +53,30 @@ func (s *Session) surveyCalls(request string) []event.Call {
 		args, _ := json.Marshal(readArgs{excerpt.Path, excerpt.From, excerpt.Lines})
 		calls = append(calls, event.Call{Tool: "read_file", Args: args, Origin: event.ByHarness})
 	}
+	if marks := slices.Compact(marker.FindAllString(request, -1)); len(marks) > 0 && s.aids(aidFindings) && demand.Gathers(request) {
+		args, _ := json.Marshal(searchArgs{`\b(` + strings.Join(marks, "|") + `)\b`, s.namedFolder(request)})
+		calls = []event.Call{calls[0], {Tool: "search_files", Args: args, Origin: event.ByHarness}}
+	}
 	return calls
+}
+
+type searchArgs struct {
+	Pattern string `json:"pattern"`
+	Path    string `json:"path"`
+}
+
+// marker is a word that marks comments. Their lines say more than the files around them.
+var marker = regexp.MustCompile(`\b(?:TODO|FIXME|HACK|XXX)`)
+
+// namedFolder is the first folder that a request names, or else the workspace.
+func (s *Session) namedFolder(request string) string {
+	for _, word := range strings.Fields(request) {
+		word = strings.TrimRight(word, "/.,:;?")
+		if info, err := os.Stat(filepath.Join(s.config.Tools.Workspace, word)); err == nil && info.IsDir() && filepath.IsLocal(word) {
+			return word
+		}
+	}
+	return "."
 }
 
 var (
@@ -92,8 +113,8 @@ func rareWords(workspace, path, request string) (words []string) {
 	return words
 }
 
-func groundingBudget(tool string, limit int) int {
-	if tool == "search_files" {
+func groundingBudget(call event.Call, limit int) int {
+	if call.Tool == "search_files" && !marker.Match(call.Args) {
 		return min(listingBytes, limit)
 	}
 	return min(headBytes, limit/3)

@@ -22,6 +22,9 @@ type PlanStep struct {
 	Path string `json:"path,omitempty"`
 	// Text is the change, the command or the question.
 	Text string `json:"text,omitempty"`
+	// Old and New are set for an edit whose exact text is known.
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
 }
 
 // Skip gives up the step in hand without a call.
@@ -41,6 +44,8 @@ const (
 	ReadStep   Verb = "read"
 	AskStep    Verb = "ask"
 	LoadStep   Verb = "load"
+	// ComputeStep is done by a script that the model writes. Its Path, if any, is the one file that the script may change.
+	ComputeStep Verb = "compute"
 	// NoteStep is made by the harness alone. Its Path is the note's scope.
 	NoteStep Verb = "note"
 )
@@ -56,4 +61,6 @@ func (s PlanStep) String() string {
 }
 
 // Routine reports whether a hint is part of any task, and no sign of trouble.
-func (c Cause) Routine() bool { return c == Tip || c == PlanNext || c == DraftNext || c == Conclude }
+func (c Cause) Routine() bool {
+	return c == Tip || c == PlanNext || c == DraftNext || c == DebugNext || c == Conclude
+}

@@ -83,6 +83,8 @@ type Hint struct {
 	Part int `json:"part,omitempty"`
 	// Constraint holds the next reply to a schema.
 	Constraint *Constraint `json:"constraint,omitempty"`
+	// Examples are shown as earlier turns, ahead of the request.
+	Examples []Example `json:"examples,omitempty"`
 }
 
 // Constraint allows one call of these tools, and with MayAnswer also an answer in words.
@@ -120,6 +122,7 @@ const (
 	Tip            Cause = "tip"
 	PlanNext       Cause = "plan"
 	DraftNext      Cause = "draft"
+	DebugNext      Cause = "debug"
 	Conclude       Cause = "conclude"
 	Steering       Cause = "steering"
 	Recalled       Cause = "recalled"

@@ -32,6 +32,8 @@ type Conversation struct {
 	counted measure
 	// constraint holds the next reply.
 	constraint *event.Constraint
+	// precedents holds the requests of the worked examples, which are not the user's.
+	precedents []string
 }
 
 // Apply adds one event.
@@ -44,6 +46,7 @@ func (c *Conversation) Apply(body event.Body) {
 		c.add(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
 	case event.Hint:
 		c.add(e.Text)
+		c.precede(e.Examples)
 		c.constraint = cmp.Or(e.Constraint, c.constraint)
 	case event.Compaction:
 		c.compact(e.Text, e.Keep)
@@ -113,6 +116,8 @@ func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 	case call.Origin == event.ByFlow:
 		c.add(fmt.Sprintf("[The harness called %s %s:]\n%s", call.Tool, call.Args, result.View))
 	case result.ErrorCode != "" && call.Tool != "skill_search":
+	case call.Tool == "search_files" && string(call.Args) != "{}" && c.frame.Plans():
+		c.add("Found by a search:\n" + strings.TrimSpace(result.View))
 	case call.Tool == "search_files" && string(call.Args) != "{}":
 		c.add("Further down:\n" + strings.TrimSpace(result.View))
 	case call.Tool == "search_files":
@@ -138,6 +143,24 @@ func (c *Conversation) add(text string) {
 	default:
 		c.messages, c.open = append(c.messages, model.Message{Role: model.User, Content: text}), true
 	}
+}
+
+// precede puts worked examples ahead of the unsent message.
+func (c *Conversation) precede(examples []event.Example) {
+	if c.owed > 0 || c.newest().Role != model.User {
+		return
+	}
+	for _, example := range examples {
+		c.messages = slices.Insert(c.messages, len(c.messages)-1, model.Message{Role: model.User, Content: example.User}, model.Message{Role: model.Assistant, Content: example.Assistant})
+		c.precedents = append(c.precedents, example.User)
+	}
+}
+
+// wasTold reports whether a word came from the user or the workspace.
+func (c *Conversation) wasTold(word string) bool {
+	return slices.ContainsFunc(c.messages, func(m model.Message) bool {
+		return m.Role == model.User && !slices.Contains(c.precedents, m.Content) && strings.Contains(strings.ToLower(m.Content), strings.ToLower(word))
+	})
 }
 
 func (c *Conversation) newest() *model.Message { return &c.messages[len(c.messages)-1] }

@@ -3,13 +3,12 @@ package prompt
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/internal/plan"
-	"cinch/engine/model"
 	"cinch/skills"
 )
 
@@ -25,26 +24,15 @@ func Planner(window int, menu []event.MenuEntry, notes []string) (system string,
 	return renderSystem("planner", window, menu, notes), examples
 }
 
-var exampleWords = regexp.MustCompile(`(?i)oilskins|tides\.py|boat\.cfg|dinghy\.cfg|\bOban\b|\bLeith\b`)
-
-// Borrows reports whether a reply takes the examples for things that happened.
-func (c *Conversation) Borrows(reply string) bool {
-	return c.frame.Plans() && slices.ContainsFunc(exampleWords.FindAllString(reply, -1), func(word string) bool {
-		return !slices.ContainsFunc(c.messages, func(m model.Message) bool {
-			return m.Role == model.User && strings.Contains(strings.ToLower(m.Content), strings.ToLower(word))
-		})
-	})
-}
-
-// PlanFirst asks for a request's plan. commands are those that its wording settles.
-func PlanFirst(request string, commands []string) string {
+// PlanFirst asks for a request's plan. commands are those that its wording settles, and findings what code has worked out for it.
+func PlanFirst(request string, commands []string, findings ...string) string {
 	if len(request) > repeatedBytes {
 		request = skills.Shorten(request, repeatedBytes)
 	}
 	return render("plan_first", struct {
-		Request  string
-		Commands []string
-	}{request, commands})
+		Request            string
+		Commands, Findings []string
+	}{request, commands, findings})
 }
 
 // Fruitless follows a command that found nothing.
@@ -64,6 +52,17 @@ func Draft(step event.PlanStep, old string, part bool) string {
 	}{step, strings.Trim(old, "\n"), plan.Fence(old), part, plan.Strikes(step.Text)})
 }
 
+// Script asks for the program that does a step. With table it reads one, and with failed the last one did not work.
+func Script(step event.PlanStep, table, failed bool) string {
+	return render("script", struct {
+		Step          event.PlanStep
+		Table, Failed bool
+	}{step, table, failed})
+}
+
+// Debug asks for the lines that mend a program. With again, the last ones did not.
+func Debug(again bool) string { return render("debug", again) }
+
 // Redraft follows a draft that changed nothing, or lost lines.
 func Redraft(change string) string { return render("redraft", change) }
 
@@ -73,12 +72,12 @@ func Unplanned() string { return render("unplanned", nil) }
 // Otherwise follows a plan that only repeats a command which failed.
 func Otherwise() string { return render("otherwise", nil) }
 
-// Conclude asks for the answer. worked is set if any step was taken.
-func Conclude(request string, worked bool, left []string) string {
+// Conclude asks for the answer. worked is set if any step was taken, and findings are what code has worked out for it.
+func Conclude(request string, worked bool, left []string, findings ...string) string {
 	return render("conclude", struct {
-		Request, Left string
-		Worked        bool
-	}{skills.Shorten(request, repeatedBytes), strings.Join(left, "; "), worked})
+		Request, Left, Found string
+		Worked               bool
+	}{skills.Shorten(request, repeatedBytes), strings.Join(left, "; "), strings.Join(findings, "\n"), worked})
 }
 
 // Lacking says which of the changes that a request evidently wants are not made.
@@ -109,19 +108,30 @@ func fileBlock(result event.Result) string {
 
 // columns numbers the fields of a large table's first line, since a small model miscounts them.
 func columns(page Page) string {
+	const maxColumns = 12
 	rows := strings.Split(strings.TrimSpace(page.Content), "\n")
 	if page.From > 1 || !page.More || len(rows) < 3 {
 		return ""
 	}
 	for _, format := range [][2]string{{"\t", `awk -F'\t'`}, {",", "awk -F,"}, {";", "awk -F';'"}, {" ", "awk"}} {
 		fields := strings.Split(rows[0], format[0])
-		if len(fields) < 2 || len(fields) > 12 || slices.ContainsFunc(rows, func(row string) bool { return strings.Count(row, format[0]) != len(fields)-1 }) {
+		ragged := slices.ContainsFunc(rows, func(row string) bool { return strings.Count(row, format[0]) != len(fields)-1 })
+		// A log's lines end in free text.
+		if format[0] == " " && path.Ext(page.Path) == ".log" {
+			fields, ragged = strings.Fields(rows[0]), false
+			fields = fields[:min(len(fields), maxColumns)]
+		}
+		if len(fields) < 2 || len(fields) > maxColumns || ragged {
 			continue
 		}
 		for i, field := range fields {
 			fields[i] = fmt.Sprintf("$%d=%s", i+1, field)
 		}
-		return "\nIn " + format[1] + ": " + strings.Join(fields, " ")
+		legend := "\nIn " + format[1] + ": " + strings.Join(fields, " ")
+		if plan.IsTable(page.Path) && page.Lines > 0 {
+			legend += fmt.Sprintf("\nIt has %d rows below the header.", page.Lines-1)
+		}
+		return legend
 	}
 	return ""
 }
@@ -129,6 +139,8 @@ func columns(page Page) string {
 // stepResult shows what came of a call that a step made. A read for an edit is shown by Draft.
 func stepResult(call event.Call, result event.Result) string {
 	switch {
+	case call.Planned.Verb == event.ComputeStep:
+		return "$ python3\n" + result.View
 	case call.Tool == "shell":
 		return "$ " + call.Subject() + "\n" + result.View
 	case call.Tool == "ask_user" && result.Success:

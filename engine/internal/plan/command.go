@@ -91,7 +91,7 @@ func Fruitless(command, view string) bool {
 	if strings.HasPrefix(command, "awk ") && view == "[No output.]" {
 		return true
 	}
-	return filters.MatchString(command) && strings.HasPrefix(view, "[No output.]") && (strings.HasSuffix(view, `It holds "".]`) || strings.HasSuffix(view, "[No file changed.]"))
+	return filters.MatchString(command) && Idle(view)
 }
 
 // Runnable adds what a small model leaves out of a command, such as the folder that it writes into.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -55,6 +56,20 @@ func Tidied(draft, old, file string) string {
 		return strings.TrimLeft(draft[len(old):], "\n")
 	}
 	return draft
+}
+
+// Unexplained is a draft without the sentence that was asked for ahead of it, where no code block parts the two.
+func Unexplained(draft, reply, old string) string {
+	first, _, _ := strings.Cut(draft, "\n")
+	if _, rest, found := strings.Cut(draft, "\n\n"); found && !opening.MatchString(reply) && !strings.Contains(old, first) && len(strings.Fields(first)) > 4 {
+		return rest
+	}
+	return draft
+}
+
+// Spoils reports whether a change breaks a text that was JSON.
+func Spoils(old, revised string) bool {
+	return strings.ContainsAny(old, "{[") && json.Valid([]byte(old)) && !json.Valid([]byte(revised))
 }
 
 // Strays reports whether a reply lists steps where it should hold a file's text.

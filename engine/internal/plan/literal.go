@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 const quoted = "(\"[^\"]+\"|'[^']+'|`[^`]+`)"
@@ -13,6 +15,7 @@ var (
 	swap      = regexp.MustCompile(`(?i)^(?:change|replace|rename|update) (?:from )?(.+?) (?:to|with) (.+?)$`)
 	setTo     = regexp.MustCompile(`(?i)^(?:set|change|update) (?:the )?(\S+)(?: value)? to (` + quoted + `|\S+?)\.?(?: (?:in|for|under) .*)?$`)
 	dropsLine = regexp.MustCompile(`(?i)^(?:remove|delete) (?:the )?(?:line:? )?(` + quoted + `|\S+?)(?: line)?\.?$`)
+	addsFirst = regexp.MustCompile(`(?i)^(?:add|insert|prepend|put) (?:the |a )?(?:line:? )?` + quoted + ` (?:at|to|as) the (?:very )?(?:top|beginning|start|first line)(?: of [\w./ ]+)?\.?$`)
 	addsLine  = regexp.MustCompile(`(?i)^(?:append (?:the |a )?(?:line:? )?(` + quoted[1:len(quoted)-1] + `|\S*[^\s\w.]\S*[^\s.])|add (?:the |a )?(?:new )?(?:line:? )?` + quoted + ` (?:to|at) the (?:end|bottom))(?: (?:to|at|of) [\w. ]+)?\.?$`)
 )
 
@@ -21,6 +24,14 @@ var (
 func Literal(text, change string) (string, bool) {
 	if m := everyOne.FindStringSubmatch(change); m != nil {
 		return replace(text, m[1], m[2]), true
+	}
+	if m := addsFirst.FindStringSubmatch(change); m != nil && !strings.HasPrefix(text, "# ") && !strings.HasPrefix(text, "{") {
+		return atTop(text, unquote(m[1])+"\n"), true
+	}
+	if m := swap.FindStringSubmatch(change); m != nil && misspelt(unquote(m[1]), unquote(m[2])) {
+		if revised := respelt(text, unquote(m[1]), unquote(m[2])); revised != text {
+			return revised, true
+		}
 	}
 	lines := slices.Collect(strings.Lines(text))
 	if m := fromTo.FindStringSubmatch(change); m != nil {
@@ -63,6 +74,24 @@ var (
 	bareValue = regexp.MustCompile(`^v?\d[\w.-]*$`)
 	number    = regexp.MustCompile(`^\d+$`)
 )
+
+var lowerWord = regexp.MustCompile(`^[a-z]{4,}$`)
+
+// misspelt reports whether two words are one slip apart.
+func misspelt(old, fresh string) bool {
+	letters := func(word string) []byte { return slices.Sorted(slices.Values([]byte(word))) }
+	distance := levenshtein.ComputeDistance(old, fresh)
+	return lowerWord.MatchString(old) && lowerWord.MatchString(fresh) && !strings.HasPrefix(fresh, old) && (distance == 1 || distance == 2 && slices.Equal(letters(old), letters(fresh)))
+}
+
+// respelt mends a word with a capital or an ending too.
+func respelt(text, old, fresh string) string {
+	capital := func(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+	for _, pair := range [][2]string{{old, fresh}, {capital(old), capital(fresh)}} {
+		text = regexp.MustCompile(`\b`+pair[0]+`(s|d|ed|r|rs|ly|ing)?\b`).ReplaceAllString(text, pair[1]+"${1}")
+	}
+	return text
+}
 
 // Moot reports whether a change replaces a value that a text does not have.
 func Moot(text, change string) bool {

@@ -12,7 +12,7 @@ import (
 
 // mended is a command with the slips put right that the workspace and the request give away.
 func (s Scene) mended(command string) string {
-	for _, mend := range []func(string) string{s.withQuotedPaths, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.inPlace} {
+	for _, mend := range []func(string) string{s.withQuotedPaths, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.inPlace, s.withHeader, wholeLine} {
 		command = mend(command)
 	}
 	return command
@@ -87,7 +87,7 @@ func (s Scene) withTrueFields(command string) string {
 				if field == written[2] && fmt.Sprint(i+1) == written[1] {
 					return test
 				}
-				if (strings.EqualFold(field, written[2]) || strings.HasSuffix(field, "="+written[2])) && !strings.ContainsAny(field, `"'\`) {
+				if (strings.EqualFold(field, written[2]) || strings.HasSuffix(field, "="+written[2]) || strings.Trim(field, "[]():,") == written[2]) && !strings.ContainsAny(field, `"'\`) {
 					found[fmt.Sprintf(`$%d=="%s"`, i+1, field)] = fmt.Sprint(i+1) == written[1]
 				}
 			}
@@ -109,3 +109,20 @@ func (s Scene) withQuotedPaths(command string) string {
 	}
 	return command
 }
+
+var (
+	picksRows = regexp.MustCompile(`^(awk -F\S+ )'(?:NR ?> ?1 && )?([^{}']+?)(?: ?\{ ?print(?: \$0)? ?\})?'( \S+\.[ct]sv > \S+\.[ct]sv)$`)
+	headless  = regexp.MustCompile(`(?i)\b(?:no|without(?: the| a)?) header`)
+	trimsOne  = regexp.MustCompile(`^([^>]*\| (?:head|tail) -(?:n ?)?1) \| (?:awk|cut|sed) [^>]*$`)
+)
+
+// withHeader keeps a table's header above the rows that go to another table.
+func (s Scene) withHeader(command string) string {
+	if m := picksRows.FindStringSubmatch(command); m != nil && !strings.Contains(m[2], "NR") && !headless.MatchString(s.Asked) {
+		return m[1] + "'NR==1 || (" + m[2] + ")'" + m[3]
+	}
+	return command
+}
+
+// wholeLine leaves the one line that a command finds uncut. A small model reads a line better than it cuts one.
+func wholeLine(command string) string { return trimsOne.ReplaceAllString(command, "$1") }

@@ -16,8 +16,9 @@ const MaxSteps = 40
 const maxCounted = 7
 
 var (
-	stepLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(EDIT|CREATE|RUN|READ|ASK|LOAD|DELETE|MOVE|RENAME|COPY)\b\**:?\s+(\S.*)$`)
+	stepLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(EDIT|CREATE|RUN|READ|ASK|LOAD|COMPUTE|DELETE|MOVE|RENAME|COPY)\b\**:?\s+(\S.*)$`)
 	noneLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(?:NONE\b|ANSWER\b|RUN NONE\s*$)`)
+	computed = regexp.MustCompile(`^([\w./-]+\.\w+): (.+)$`)
 	digits   = regexp.MustCompile(`\d+`)
 	numbered = regexp.MustCompile(`^\s*\d+[.)]\s`)
 	// A model copies those of a passage that it was shown, whichever it means.
@@ -41,7 +42,7 @@ func Parse(reply string) (p Plan, ok bool) {
 	for line := range strings.Lines(reply) {
 		step, isStep := parseStep(strings.TrimSpace(line))
 		switch {
-		case isStep && counts(p.Steps, step):
+		case isStep && (counts(p.Steps, step) || stutters(line)):
 			return Plan{Text: p.Text, Ended: true, Counts: true}.trimmed(), true
 		case isStep && (len(p.Steps) == MaxSteps || loops(p.Steps, step)):
 			p.Ended = true
@@ -84,6 +85,12 @@ func loops(steps []event.PlanStep, next event.PlanStep) bool {
 	return first >= 0 && (next.Verb != event.RunStep || first == len(steps)-1 || slices.Contains(steps[first+1:], next))
 }
 
+// stutters reports whether a line has come to say the same over and over.
+func stutters(line string) bool {
+	const passage, times = 30, 4
+	return len(line) > passage*times && strings.Count(line, line[len(line)-passage:]) >= times
+}
+
 func counts(steps []event.PlanStep, next event.PlanStep) bool {
 	if next.Verb != event.EditStep || len(steps) < maxCounted {
 		return false
@@ -106,6 +113,11 @@ func parseStep(line string) (event.PlanStep, bool) {
 	switch verb {
 	case event.RunStep:
 		return event.PlanStep{Verb: verb, Text: bareCommand(rest)}, true
+	case event.ComputeStep:
+		if m := computed.FindStringSubmatch(rest); m != nil {
+			return event.PlanStep{Verb: verb, Path: m[1], Text: m[2]}, true
+		}
+		return event.PlanStep{Verb: verb, Text: rest}, true
 	case event.AskStep:
 		return event.PlanStep{Verb: verb, Text: strings.Trim(rest, `"`)}, true
 	}

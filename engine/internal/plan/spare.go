@@ -14,7 +14,7 @@ var (
 	testFile     = regexp.MustCompile(`(?i)(?:^|[/_.])(?:test|spec)s?[/_.]`)
 	testsStand   = regexp.MustCompile(`(?i)\btests?(?: themselves| itself)? (?:is|are) (?:right|correct|fine)|\b(?:not|don['’]t (?:change|touch|edit)|leave) the tests?\b`)
 	computes     = regexp.MustCompile(`(?i)\b(?:by|double|triple|halve|half|twice|percent|bump|increment)\b|%`)
-	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched)\.?$|(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
+	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
 	beyondNamed  = regexp.MustCompile(`(?i)\b(?:all|every\w*|other|others|rest|both|except|but|apart from|only|keep the)\b`)
 )
 
@@ -45,8 +45,11 @@ func (s Scene) setAside(file string) bool {
 	if testFile.MatchString(file) && testsStand.MatchString(s.Asked) {
 		return true
 	}
+	if isProgramFile(file) && codeStands.MatchString(s.Asked) {
+		return true
+	}
 	name := `(?:the )?\S*\b` + regexp.QuoteMeta(strings.TrimSuffix(path.Base(file), path.Ext(file))) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
-	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave) ` + name)
+	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave|(?:losing|keep|lose) (?:my|the) (?:\w+ )?(?:edits|changes|work) (?:to|in|on)) ` + name)
 	return aside.MatchString(s.Asked) && !regexp.MustCompile(`(?i)`+name).MatchString(aside.ReplaceAllString(s.Asked, " "))
 }
 
@@ -71,4 +74,20 @@ func (s Scene) pads(step event.PlanStep, earlier []event.PlanStep) bool {
 		first, appended := strings.CutPrefix(e.Text, "append ")
 		return e.Path == step.Path && appended && strings.HasPrefix(unquote(line), unquote(first))
 	})
+}
+
+func isProgramFile(file string) bool {
+	return slices.Contains([]string{".py", ".sh", ".js", ".ts", ".go"}, path.Ext(file))
+}
+
+var (
+	runsScript = regexp.MustCompile(`^(?:python3?|(?:ba)?sh|node) ([\w./-]+\.(?:py|sh|js))\b`)
+	onlySays   = regexp.MustCompile(`^echo "[^"$>]*"$`)
+)
+
+// imagined reports whether a step runs a script that nobody has, or only prints the model's own words after others.
+func (s Scene) imagined(step event.PlanStep, earlier []event.PlanStep) bool {
+	m := runsScript.FindStringSubmatch(step.Text)
+	return step.Verb == event.RunStep && len(earlier) > 0 && (onlySays.MatchString(step.Text) || m != nil && !slices.Contains(s.Files, path.Clean(s.find(m[1]))) &&
+		!strings.Contains(s.Asked, path.Base(m[1])) && !slices.ContainsFunc(earlier, func(e event.PlanStep) bool { return strings.Contains(e.String(), path.Base(m[1])) }))
 }

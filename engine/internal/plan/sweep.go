@@ -14,14 +14,14 @@ const token = `(` + quoted + `|[\w@./:+-]*\w)`
 var (
 	everywhere = regexp.MustCompile(`(?i)\b(?:everywhere|wherever|throughout|across|callers|call sites|usages|(?:all|every) (?:\S+ ){0,2}(?:files?|uses?|occurrences?|references?|mentions?|places?))\b`)
 	pastFiles  = regexp.MustCompile(`(?i)\b(?:callers|call sites|usages|references|imports|used|called|project|repo|repository|codebase)\b`)
-	referrers  = regexp.MustCompile(`(?i)\b(?:links?|references?|refers?|imports?|mentions?|points?)\b`)
 	movedFrom  = regexp.MustCompile(`(?i)\bfrom ` + token + ` to ` + token)
 	respelled  = regexp.MustCompile(`(?i)` + token + `(?: function| variable| class| method)? (?:to|with) ` + token)
 	respells   = regexp.MustCompile(`(?i)\b(?:rename|replace)`)
 	reservedBy = regexp.MustCompile(`(?i)\b(?:but|except|not|don['’]t|leave|keep|only|apart from|other than)\b(?:[^.]|\.\S)*`)
 	placeNamed = regexp.MustCompile(`(?i)\b(?:in|under|inside|across|throughout|and) (?:the |all |every )*([\w./*-]*[\w/])`)
 	record     = regexp.MustCompile(`(?i)^(?:changelog|changes|history|news)\b|\.(?:lock|log|sum)$`)
-	moves      = regexp.MustCompile(`(?:^|&& )(?:git )?mv ([\w./-]+) ([\w./-]+)$`)
+	address    = regexp.MustCompile(`^(?:https?://|[\w.-]+@)?[a-z][\w-]*(?:\.[a-z][\w-]*)+(?::\d+)?$`)
+	moved      = regexp.MustCompile(`(?i)\b(?:moved|changed|everything|is now)\b`)
 	everyOne   = regexp.MustCompile(`^replace every "(.+)" with "(.+)"$`)
 )
 
@@ -67,13 +67,10 @@ func Throughout(text, change string) (old, fresh string, ok bool) {
 	return m[1], m[2], n > 0 && n == len(whole(m[1]).FindAllString(text, -1))
 }
 
-// replacement is the old and the new text, both in the user's words. A short number is in too many places by chance.
+// replacement is the old and the new text, in the user's words. A short number is in too many places by chance.
 func (s Scene) replacement(steps []event.PlanStep) (old, fresh string) {
-	if !everywhere.MatchString(s.Asked) {
-		return "", ""
-	}
-	pairs := movedFrom.FindAllStringSubmatch(s.Asked, -1)
-	if respells.MatchString(s.Asked) {
+	pairs, sweeps := movedFrom.FindAllStringSubmatch(s.Asked, -1), everywhere.MatchString(s.Asked)
+	if respells.MatchString(s.Asked) || sweeps {
 		for _, step := range steps {
 			pairs = append(pairs, respelled.FindAllStringSubmatch(step.Text, -1)...)
 		}
@@ -82,7 +79,10 @@ func (s Scene) replacement(steps []event.PlanStep) (old, fresh string) {
 	for _, pair := range pairs {
 		old, fresh = unquote(pair[1]), unquote(pair[3])
 		distinct := old != fresh && len(old) > 2 && (len(old) > 3 || !number.MatchString(old)) && !slices.Contains([]string{"function", "variable", "class", "method", "that", "name"}, old)
-		if distinct && whole(old).MatchString(s.Asked) && whole(fresh).MatchString(s.Asked) && !slices.Contains(s.Files, s.find(old)) {
+		// An address means the same wherever it stands, so it needs no "everywhere", or else no mention.
+		said := whole(old).MatchString(s.Asked)
+		meant := sweeps && said && (respells.MatchString(s.Asked) || movedFrom.MatchString(s.Asked)) || address.MatchString(old) && (sweeps || said && moved.MatchString(s.Asked))
+		if distinct && meant && whole(fresh).MatchString(s.Asked) && !slices.Contains(s.Files, s.find(old)) {
 			return old, fresh
 		}
 	}
@@ -136,32 +136,4 @@ func (s Scene) places() func(file string) bool {
 		return named || (folders == nil || slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(file, folder) })) &&
 			(kinds == nil || slices.Contains(kinds, path.Ext(file)))
 	}
-}
-
-// relinked follows a file's new name into the files that refer to it, where the plan does not.
-func (s Scene) relinked(steps []event.PlanStep) (completed []event.PlanStep) {
-	for _, step := range steps {
-		completed = append(completed, step)
-		m := moves.FindStringSubmatch(step.Text)
-		if step.Verb != event.RunStep || m == nil || !slices.Contains(s.Files, m[1]) || path.Dir(m[1]) != path.Dir(m[2]) || path.Ext(m[1]) != path.Ext(m[2]) {
-			continue
-		}
-		add := func(old, fresh, kind string) {
-			for _, file := range s.holders(old) {
-				edits := func(other event.PlanStep) bool {
-					return other.Path == file || other.Path == "" && strings.HasPrefix(other.Text, "sed ") && strings.Contains(other.Text, file)
-				}
-				if file != m[1] && strings.HasSuffix(file, kind) && !slices.ContainsFunc(slices.Concat(steps, completed), edits) {
-					completed = append(completed, replaceEvery(file, old, fresh))
-				}
-			}
-		}
-		old, fresh, kind := path.Base(m[1]), path.Base(m[2]), path.Ext(m[1])
-		// Code names a module without its extension.
-		if slices.Contains([]string{".py", ".js", ".ts"}, kind) {
-			add(strings.TrimSuffix(old, kind), strings.TrimSuffix(fresh, kind), kind)
-		}
-		add(old, fresh, "")
-	}
-	return completed
 }

@@ -37,7 +37,7 @@ func TestAReplacementReachesTheFilesThatHoldItsTextAndNoOthers(t *testing.T) {
 func TestANewNameIsFollowedIntoLinksAndImports(t *testing.T) {
 	scene := sceneOf("rename aid.py to help.py and fix the imports", map[string]string{"aid.py": "", "m.py": "import aid", "R.md": "see aid.py", "x.md": "first aid"})
 	read, _ := Parse("RUN mv aid.py help.py")
-	want := "run mv aid.py help.py\nedit m.py: replace every \"aid\" with \"help\"\nedit R.md: replace every \"aid.py\" with \"help.py\""
+	want := "run mv aid.py help.py\nedit R.md: replace every \"aid.py\" with \"help.py\"\nedit m.py: replace every \"aid\" with \"help\""
 	if got := spelled(scene.Completed(read.Steps)); got != want {
 		t.Errorf("got %q", got)
 	}

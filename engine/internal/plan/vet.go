@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -33,8 +34,8 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 			continue
 		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
-		if !again && !s.unasked(step) && !s.pads(step, vetted) {
-			vetted = append(vetted, step)
+		if !again && !s.unasked(step) && !s.pads(step, vetted) && !s.imagined(step, vetted) {
+			vetted = append(vetted, s.split(step)...)
 		}
 	}
 	return vetted
@@ -77,21 +78,30 @@ func (s Scene) unasked(step event.PlanStep) bool {
 var (
 	substitution = regexp.MustCompile(`^sed -i ['"]s/((?:\\.|[^/])+)/((?:\\.|[^/])*)/g?['"] (\S+)$`)
 	script       = regexp.MustCompile(`^python3? ([\w./-]+\.py) (?:.* )?([\w./-]+\.\w+)$`)
-	renaming     = regexp.MustCompile(`(?i)^rename (?:from )?(.+) to (\S+?)\.?$`)
+	renaming     = regexp.MustCompile(`(?i)^(?:rename|change) (?:the )?(?:file ?name |name |file )?(?:from )?(.*?) ?\bto (\S+?)\.?$`)
+	copying      = regexp.MustCompile(`(?i)^(?:an? )?(?:exact |backup )?(?:copy|duplicate|backup)(?: the contents)?(?: of| from)? (\S+?)(?: (?:to|as) \S+?)?\.?$`)
 	echoed       = regexp.MustCompile(`^echo ["']?([^"'$>]+?)["']? >> (\S+)`)
 )
 
 // reworded turns a step that would not do what it is meant to into one that does.
 func (s Scene) reworded(step event.PlanStep, earlier []event.PlanStep) event.PlanStep {
 	if m := renaming.FindStringSubmatch(step.Text); m != nil && step.Verb == event.EditStep {
-		from, to := s.find(unquote(m[1])), unquote(m[2])
-		if slices.Contains(s.Files, from) && (step.Path == from || path.Base(step.Path) == path.Base(to)) {
+		from, to := s.find(cmp.Or(unquote(m[1]), step.Path)), unquote(m[2])
+		isName := demand.IsFileName(to) && strings.Contains(s.Asked, to) && !whole(path.Base(from)).MatchString(s.Text(from)) && (m[1] != "" || strings.Contains(step.Text, "name"))
+		if slices.Contains(s.Files, from) && (isName || strings.HasPrefix(step.Text, "rename")) && (step.Path == from || path.Base(step.Path) == path.Base(to)) {
 			return event.PlanStep{Verb: event.RunStep, Text: renameCommand(from, to)}
 		}
+	}
+	if m := copying.FindStringSubmatch(step.Text); m != nil && step.Verb == event.CreateStep && slices.Contains(s.Files, s.find(unquote(m[1]))) {
+		return event.PlanStep{Verb: event.RunStep, Text: "cp " + quote(s.find(unquote(m[1]))) + " " + quote(step.Path)}
 	}
 	// It makes up a file that the user took for granted.
 	if step.Verb == event.CreateStep && !slices.Contains(s.Files, step.Path) && presumed(step.Path, s.Asked) {
 		step.Verb = event.EditStep
+	}
+	if step.Verb == event.EditStep && !slices.Contains(s.Files, s.find(step.Path)) && toBeMade(step.Path).MatchString(s.Asked) &&
+		!slices.ContainsFunc(earlier, func(e event.PlanStep) bool { return strings.Contains(e.String(), step.Path) }) {
+		step.Verb = event.CreateStep
 	}
 	if step.Verb != event.RunStep {
 		return step
@@ -119,6 +129,11 @@ var (
 	makes    = regexp.MustCompile(`(?i)\b(?:creat|writ|sav|mak|new|add|put|generat|stor|cop|record|list|not[ei]|log|into|then|and)`)
 )
 
+// toBeMade matches the words with which a request speaks of a file that is yet to be made.
+func toBeMade(file string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:an?|new|new file,?|called|named|create|into) ` + regexp.QuoteMeta(file))
+}
+
 // presumed reports whether a request only changes a file, and so counts on its being there.
 func presumed(file, request string) bool {
 	return strings.Contains(request, file) && presumes.MatchString(request) && !makes.MatchString(strings.ReplaceAll(request, file, ""))
@@ -129,7 +144,7 @@ var model = regexp.MustCompile(`(?i)\b(?:like|as|of) ([\w./-]+\.\w+)`)
 // placed gives a bare name its folder: that of the one file so named, or of the file that a new one is modelled on.
 func (s Scene) placed(step event.PlanStep, earlier []event.PlanStep) event.PlanStep {
 	switch like := model.FindStringSubmatch(step.Text); {
-	case step.Path == "", step.Verb == event.LoadStep:
+	case step.Path == "", step.Verb == event.LoadStep, step.Verb == event.ComputeStep:
 	case step.Verb != event.CreateStep:
 		if !slices.ContainsFunc(earlier, func(e event.PlanStep) bool {
 			return e.Path == step.Path || e.Path == "" && strings.Contains(e.Text, step.Path)

@@ -3,6 +3,7 @@ package survey
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -24,9 +25,10 @@ func (s span) excerpt(path string) Excerpt { return Excerpt{path, s.from + 1, s.
 func splitLines(text string) []string { return slices.Collect(strings.Lines(text)) }
 
 var (
-	atStart = regexp.MustCompile(`(?i)\b(?:top|beginning|start of|first line|header|prepend)\b`)
-	atEnd   = regexp.MustCompile(`(?i)\b(?:append|add|end|bottom|last line)\b`)
-	toEnd   = regexp.MustCompile(`(?i)\b(?:append|the end|bottom|last line)\b`)
+	atStart    = regexp.MustCompile(`(?i)\b(?:top|beginning|start of|first line|header|prepend)\b`)
+	atEnd      = regexp.MustCompile(`(?i)\b(?:append|add|end|bottom|last line)\b`)
+	lineNumber = regexp.MustCompile(`\b(?:in|on|at) lines? (\d+)`)
+	toEnd      = regexp.MustCompile(`(?i)\b(?:append|the end|bottom|last line)\b`)
 )
 
 // Passage is the part of a file to write anew for a change. request is searched when the change itself points nowhere.
@@ -37,6 +39,11 @@ func Passage(path, text, change, request string) (Excerpt, bool) {
 	}
 	lines := splitLines(text)
 	found, ok := locate(lines, terms(strings.ReplaceAll(change, path, "")))
+	if m := lineNumber.FindStringSubmatch(change); m != nil {
+		if number, _ := strconv.Atoi(m[1]); number > 0 && number <= len(lines) {
+			found, ok = block(lines, number-1), true
+		}
+	}
 	if !ok {
 		found, ok = locate(lines, terms(strings.ReplaceAll(request, path, "")))
 	}

@@ -54,6 +54,11 @@ func Survey(workspace, request string, recent []string) (excerpts []Excerpt) {
 	files, asked := load(workspace), terms(request)
 	score(files, request, asked, recent)
 	slices.SortStableFunc(files, func(a, b *file) int { return cmp.Or(b.points-a.points, len(a.text)-len(b.text)) })
+	// Files that count the same read best in the order of their names.
+	first := files[:min(len(files), maxShown)]
+	if !slices.ContainsFunc(first, func(f *file) bool { return len(f.text) > shownBytes/maxShown }) {
+		slices.SortStableFunc(first, func(a, b *file) int { return cmp.Or(b.points-a.points, strings.Compare(a.path, b.path)) })
+	}
 	room := shownBytes
 	for i, f := range files {
 		if i == maxShown || f.points < leastPoints || f.points < wordInPath && files[0].points >= inFolder && !spreads.MatchString(request) {
