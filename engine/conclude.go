@@ -17,6 +17,10 @@ func (s *Session) shortfall() []string {
 	if lacks := s.lacks(); len(left) == 0 && len(lacks) > 0 && len(s.state.task.agenda.touches) == 0 {
 		return []string{prompt.Lacking(lacks)}
 	}
+	// It may say that the file "now" is so, which is no claim that the review knows.
+	if task := &s.state.task; len(left) == 0 && len(task.course.taken) == 0 && len(task.agenda.touches) == 0 && demand.AmendsFile(task.request) {
+		return []string{"the change that was asked for"}
+	}
 	return left
 }
 
@@ -35,7 +39,7 @@ func (s *Session) hearAnswer(ctx context.Context) error {
 	_, untrue := s.untrueClaim(reply.Text)
 	left := s.shortfall()
 	switch reviews := s.aids(aidReview); {
-	case unusable, reviews && (untrue || s.state.conversation.Borrows(reply.Text) || len(left) > 0 && !demand.Admits(reply.Text) && len(demand.Claims(s.state.task.request, reply.Text)) > 0):
+	case unusable, reviews && (untrue || s.state.conversation.Borrows(reply.Text) || len(left) > 0 && !demand.Admits(reply.Text) && (len(demand.Claims(s.state.task.request, reply.Text)) > 0 || demand.Asked(s.state.task.request) == "")):
 		reply.Text = s.account(left)
 	case reviews && len(left) > 0:
 		reply.Text = strings.TrimSpace(reply.Text) + "\n\n" + notDone(left)

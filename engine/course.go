@@ -148,7 +148,9 @@ func (c *course) note(call *openCall, result event.Result, changes int) {
 		ExitCode int `json:"exit_code"`
 	}
 	// Only a command's result has one.
-	_ = json.Unmarshal(result.Data, &command)
+	if _ = json.Unmarshal(result.Data, &command); plan.Answers(step.Text, command.ExitCode) {
+		command.ExitCode = 0
+	}
 	if call.Tool == "shell" && !strings.HasPrefix(result.View, "[No output.]") && result.Success && command.ExitCode == 0 || step.Verb == event.ReadStep {
 		c.learned = true
 	}
@@ -265,7 +267,7 @@ func (c *course) wantsAgain(failed event.PlanStep, steps []event.PlanStep, insis
 	object := path.Base(failed.Text[strings.LastIndex(failed.Text, " ")+1:])
 	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep || step.Verb == event.CreateStep })
 	rewords := slices.ContainsFunc(steps, func(step event.PlanStep) bool {
-		return plan.IsProgram(step.Text) && strings.Contains(step.Text, object)
+		return isProgram(step) && strings.Contains(step.Text, object)
 	})
 	wanted := insists || strings.Contains(request, object) || c.own > 0 && failed == c.taken[0].PlanStep
 	return failed.Verb == event.RunStep && wanted && (edits || plan.IsProgram(failed.Text) && !rewords)

@@ -118,11 +118,14 @@ func (s *Session) hearDraft(ctx context.Context) error {
 	revised, whole := plan.Revised(old, draft, s.change(step), part)
 	// Asked which lines must go, it may still have written those that stay.
 	if old != "" && plan.Strikes(step.Text) && !c.redrafted {
-		revised = plan.Struck(old, draft)
-		whole = revised != old
+		if struck := plan.Struck(old, draft); struck != old && !plan.Overcuts(old, struck, step.Text) {
+			revised, whole = struck, true
+		} else {
+			whole = whole && revised != old && plan.KeepsMost(old, revised)
+		}
 	}
 	strays := plan.Strays(reply.Text) || rescue.Loops(reply.Text) || part && plan.Overruns(reply.Text, old)
-	whole = whole && !strays && !plan.Spoils(old, revised)
+	whole = whole && !strays && !plan.Spoils(old, revised) && !plan.Overcuts(old, revised, step.Text)
 	switch {
 	case reply.Cut:
 		reply.Cut = false
@@ -136,24 +139,12 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		return s.commit(ctx, append([]event.Body{reply}, s.revise(old, revised)...)...)
 	case whole && !strings.Contains(c.complaint, path.Base(step.Path)) && slices.ContainsFunc(s.state.task.agenda.touches, func(t touch) bool { return t.path == step.Path }):
 		return s.commit(ctx, reply, event.Skip{Why: alreadySo})
-	case !c.redrafted && s.aids(aidRepair):
+	// Pressed to change a file that needs no change, a small model makes one up.
+	case !c.redrafted && s.aids(aidRepair) && (!whole || len(s.written()) == 0 || s.scene().Mentions(step.Path)):
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.DraftNext, Text: prompt.Redraft(s.change(step))})
 	case whole, strays:
 		return s.commit(ctx, reply, event.Skip{Why: "the file was left as it is"})
 	}
 	return s.commit(ctx, reply, event.Skip{Why: "the new text would have lost lines"})
-}
-
-func (s *Session) hearScript(ctx context.Context, step event.PlanStep) error {
-	const maxBytes = 2500
-	reply, err := s.overhear(ctx, func(text string) bool { return plan.EndsBlock(text) || len(text) > maxBytes })
-	if reply.Purpose, reply.Cut = event.ForDraft, false; err != nil {
-		return s.keepPartial(ctx, reply, err)
-	}
-	script, closed := plan.Block(reply.Text, false)
-	if !closed {
-		return s.commit(ctx, reply, event.Skip{Why: "no script was written for it"})
-	}
-	return s.commit(ctx, append([]event.Body{reply}, s.stepCall("shell", shellArgs{plan.Scripted(script, step.Path)})...)...)
 }

@@ -74,7 +74,7 @@ func (s *Session) nextAsk() event.Hint {
 	case c.rounds == 0, c.triedInVain():
 		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request, s.commands(), s.findings()...), Examples: s.precedents()}
 	case c.replan && s.mayDebug():
-		return event.Hint{Cause: event.DebugNext, Text: prompt.Debug(c.debugs > 0)}
+		return event.Hint{Cause: event.DebugNext, Text: prompt.Debug(c.complaint, c.debugs > 0)}
 	case c.planned() >= maxRounds:
 	case c.replan:
 		var left []string
@@ -112,8 +112,7 @@ func (s *Session) take(step event.PlanStep) []event.Body {
 	case event.ReadStep:
 		return s.stepCall("read_file", readArgs{Path: step.Path})
 	case event.ComputeStep:
-		c := &s.state.task.course
-		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Script(step, slices.ContainsFunc(c.shown, plan.IsTable), c.retried)}}
+		return s.askScript(step)
 	}
 	return s.takeWrite(step)
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"os/exec"
 	"slices"
 
 	"cinch/engine/event"
@@ -37,6 +36,8 @@ func (s *Session) ownPlan() []event.PlanStep {
 		if steps := s.remedy(last); len(steps) > 0 {
 			return append(steps, c.dropped...)
 		}
+	case !c.replan && s.aids(aidRecovery) && len(s.written()) > 0 && !c.took(isProgram) && s.scene().Proof() != "":
+		return []event.PlanStep{{Verb: event.RunStep, Text: s.scene().Proof()}}
 	case c.rounds > 0 && !c.replan && !c.learned && s.mayCompute() && len(s.glances()) == 0 && s.tally() == "":
 		if question := demand.Tally(task.request); question != "" {
 			return []event.PlanStep{{Verb: event.ComputeStep, Text: question}}
@@ -45,13 +46,14 @@ func (s *Session) ownPlan() []event.PlanStep {
 	return nil
 }
 
+func isProgram(step event.PlanStep) bool {
+	return step.Verb == event.RunStep && plan.IsProgram(step.Text)
+}
+
 // remedy is what to do in place of a command that failed, where its error or its kind settles that.
-func (s *Session) remedy(failed event.PlanStep) (steps []event.PlanStep) {
+func (s *Session) remedy(failed event.PlanStep) []event.PlanStep {
 	c := &s.state.task.course
-	for _, command := range s.scene().Remedy(failed.Text, c.complaint) {
-		steps = append(steps, event.PlanStep{Verb: event.RunStep, Text: command})
-	}
-	if len(steps) > 0 && s.aids(aidRecovery) && !c.took(func(step event.PlanStep) bool { return step == steps[0] }) {
+	if steps := s.scene().Remedy(failed, c.complaint); len(steps) > 0 && s.aids(aidRecovery) && !c.took(func(step event.PlanStep) bool { return step == steps[0] }) {
 		return steps
 	}
 	target, picks := plan.Picks(failed.Text)
@@ -63,11 +65,6 @@ func (s *Session) remedy(failed event.PlanStep) (steps []event.PlanStep) {
 		return []event.PlanStep{{Verb: event.ComputeStep, Text: question}}
 	}
 	return nil
-}
-
-func (s *Session) scripts() bool {
-	_, err := exec.LookPath("python3")
-	return err == nil && s.aids(aidScripts)
 }
 
 // mayCompute reports whether the task is about data, and has had no script yet that only prints.

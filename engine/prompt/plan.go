@@ -3,7 +3,9 @@ package prompt
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,16 +54,37 @@ func Draft(step event.PlanStep, old string, part bool) string {
 	}{step, strings.Trim(old, "\n"), plan.Fence(old), part, plan.Strikes(step.Text)})
 }
 
-// Script asks for the program that does a step. With table it reads one, and with failed the last one did not work.
-func Script(step event.PlanStep, table, failed bool) string {
+// Script asks for the program that does a step. tables maps each header to the files that have it, and with failed the last script did not work.
+func Script(step event.PlanStep, tables map[string][]string, failed bool) string {
+	var reads []string
+	for _, header := range slices.Sorted(maps.Keys(tables)) {
+		name := "rows"
+		if len(tables) > 1 {
+			name = fmt.Sprint("rows", len(reads)+1)
+		}
+		files, _ := json.Marshal(tables[header])
+		reads = append(reads, fmt.Sprintf("%s = [row for name in %s for row in csv.DictReader(open(name))]  # strings: %s", name, files, header))
+	}
 	return render("script", struct {
-		Step          event.PlanStep
-		Table, Failed bool
-	}{step, table, failed})
+		Step         event.PlanStep
+		Tables       string
+		JSON, Failed bool
+	}{step, strings.Join(reads, "\n"), path.Ext(step.Path) == ".json", failed})
 }
 
-// Debug asks for the lines that mend a program. With again, the last ones did not.
-func Debug(again bool) string { return render("debug", again) }
+var assertion = regexp.MustCompile(`(?m)^\s+((?:self\.)?assert.*)$`)
+
+// Debug asks for the lines that mend a program, of which a command has complained. With again, the last ones did not.
+func Debug(complaint string, again bool) string {
+	demand := ""
+	if m := assertion.FindStringSubmatch(complaint); m != nil {
+		demand = m[1]
+	}
+	return render("debug", struct {
+		Demand string
+		Again  bool
+	}{demand, again})
+}
 
 // Redraft follows a draft that changed nothing, or lost lines.
 func Redraft(change string) string { return render("redraft", change) }

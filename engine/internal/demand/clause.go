@@ -157,3 +157,10 @@ var question = regexp.MustCompile(`(?i)^[^.!?\n]*\b(?:what|which|who|when|where|
 func Inquires(request string) bool {
 	return question.MatchString(request) && !Changes(request) && !strings.Contains(strings.ToLower(request), "what about")
 }
+
+// AmendsFile reports whether a request evidently wants a change in a file that it names.
+func AmendsFile(request string) bool {
+	return !Hedged(request) && slices.ContainsFunc(Chores(request, func(string) bool { return false }), func(c Chore) bool {
+		return c.Act >= Append && slices.ContainsFunc(c.Missing, IsFileName)
+	})
+}

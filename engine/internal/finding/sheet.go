@@ -149,6 +149,6 @@ func (r row) amount(measure int) float64 {
 		return 1
 	}
 	// An empty field counts as nothing.
-	amount, _ := strconv.ParseFloat(r.at(measure), 64)
+	amount, _ := strconv.ParseFloat(bare(r.at(measure)), 64)
 	return amount
 }

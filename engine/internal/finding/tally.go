@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -29,6 +28,11 @@ func Tally(request, question, file, text string) string {
 	request, question = strings.ReplaceAll(request, file, ""), strings.ReplaceAll(question, file, "")
 	s := readSheet(file, text)
 	filters := s.filters(request)
+	if m := extreme.FindStringSubmatch(question); m != nil && len(filters) <= 1 && !grouped.MatchString(question) && !compared.MatchString(request) && !beyondExtremes.MatchString(question) {
+		if fact := s.extreme(filters, request, question, m[1] == ""); fact != "" {
+			return fact
+		}
+	}
 	if len(s.rows) == 0 || len(filters) > 3 || !answerable(request, question, filters) {
 		return ""
 	}
@@ -167,9 +171,6 @@ func (s sheet) ranking(rows []row, filters []filter, measure int, question strin
 	switch {
 	case s.header == nil && mostOnly.MatchString(question):
 		return commonest(rows, isFree)
-	case measure >= 0 && single.MatchString(question):
-		top := slices.MaxFunc(rows, func(a, b row) int { return cmp.Compare(a.amount(measure), b.amount(measure)) })
-		return fmt.Sprintf("The row with the highest %s is: %s", s.header[measure], top.text)
 	case len(named) != 1 || averaged.MatchString(question) || measure < 0 && !mostRows.MatchString(question):
 		return ""
 	}
@@ -190,5 +191,4 @@ func (s sheet) ranking(rows []row, filters []filter, measure int, question strin
 var (
 	mostOnly = regexp.MustCompile(`(?i)\b(?:most|commonest|highest|largest|biggest|busiest)\b`)
 	mostRows = regexp.MustCompile(`(?i)\b(?:most (?:of|often|common\w*|frequent\w*|\w+[^s]s)|commonest|how many)\b`)
-	single   = regexp.MustCompile(`(?i)\bsingle\b`)
 )

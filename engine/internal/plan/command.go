@@ -94,6 +94,13 @@ func Fruitless(command, view string) bool {
 	return filters.MatchString(command) && Idle(view)
 }
 
+var compares = regexp.MustCompile(`^(?:diff|cmp|grep -\w*c\w*) [^;&]*$`)
+
+// Answers reports whether a command's exit code is its answer, and no failure.
+func Answers(command string, code int) bool {
+	return code == 1 && compares.MatchString(command) && !strings.Contains(command, ">")
+}
+
 // Runnable adds what a small model leaves out of a command, such as the folder that it writes into.
 func Runnable(command string, exists func(path string) bool) string {
 	if _, err := exec.LookPath("python"); err != nil {

@@ -32,7 +32,7 @@ var (
 	dataFile   = regexp.MustCompile(`(?i)\.(?:csv|tsv|jsonl?|ndjson|log)$`)
 	calculates = regexp.MustCompile(`(?i)\b(?:total\w*|sums?|summed|counts?|number of|average|mean|add(?:ed)? up|how many)\b`)
 	everyRow   = regexp.MustCompile(`(?i)\b(?:all|every|each|columns?|rows|lines|entries|records|duplicates?)\b`)
-	picksData  = regexp.MustCompile(`(?:^|[;&|] *)(?:awk|jq|cut|csv\w+|python3? -c) `)
+	picksData  = regexp.MustCompile(`(?:^|[;&|(] *)(?:awk|jq|cut|csv\w+|python3? -c) `)
 	redirect   = regexp.MustCompile(` > ([\w./-]+)$`)
 )
 

@@ -89,6 +89,7 @@ var (
 	sectionStart = regexp.MustCompile(`(?m)^\[[^\]\n]+\]$`)
 	strikes      = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
 	andMore      = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
+	bullets = regexp.MustCompile(`(?m)(?:^- .*\n)+`)
 	elision      = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
 )
 
@@ -126,6 +127,11 @@ func Revised(old, draft, change string, part bool) (string, bool) {
 	}
 	if added, appended := strings.CutPrefix(draft, old); appended && !part && toTop.MatchString(change) && strings.TrimSpace(added) != "" {
 		return atTop(old, strings.Trim(added, "\n")+"\n"), true
+	}
+	if added, appended := strings.CutPrefix(draft, old); appended && strings.HasPrefix(strings.TrimSpace(added), "- ") && strings.Contains(change, "bullet") {
+		if lists := bullets.FindAllStringIndex(old, -1); len(lists) == 1 {
+			return old[:lists[0][1]] + strings.TrimSpace(added) + "\n" + old[lists[0][1]:], true
+		}
 	}
 	// A model does not see what space a text starts and ends with.
 	body := strings.Trim(old, "\n")
@@ -180,4 +186,37 @@ func filled(text string) (lines []string) {
 		}
 	}
 	return lines
+}
+
+var (
+	subject = regexp.MustCompile(`[\w.-]{2,}\w`)
+	filler  = regexp.MustCompile(`(?i)^(?:remove|delete|drop|the|and|from|with|for|that|all|lines?|calls?|function)$`)
+)
+
+// Overcuts reports whether a removal takes lines that have nothing to do with what it names.
+func Overcuts(old, revised, change string) bool {
+	named := slices.DeleteFunc(subject.FindAllString(strings.ToLower(change), -1), func(word string) bool {
+		return filler.MatchString(word) || !strings.Contains(strings.ToLower(old), word)
+	})
+	if !Strikes(change) || len(named) == 0 {
+		return false
+	}
+	kept, run := filled(revised), ""
+	for _, line := range append(filled(old), "") {
+		if line != "" && !slices.Contains(kept, line) {
+			run += strings.ToLower(line) + "\n"
+			continue
+		}
+		if run != "" && !slices.ContainsFunc(named, func(word string) bool { return strings.Contains(run, word) }) {
+			return true
+		}
+		run = ""
+	}
+	return false
+}
+
+// KeepsMost reports whether more than half of a text's lines stay.
+func KeepsMost(old, revised string) bool {
+	kept := filled(revised)
+	return 2*len(slices.DeleteFunc(filled(old), func(line string) bool { return !slices.Contains(kept, line) })) > len(filled(old))
 }

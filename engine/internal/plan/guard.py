@@ -1,4 +1,4 @@
-import os, pathlib, sys
+import gc, json, os, pathlib, sys
 target = pathlib.Path(sys.argv.pop()).resolve()
 before = target.read_bytes() if target.is_file() else None
 def spare(event: str, args: tuple) -> None:
@@ -9,6 +9,9 @@ target.parent.mkdir(parents=True, exist_ok=True)
 sys.addaudithook(spare)
 try:
     exec(compile(sys.stdin.read(), "script", "exec"), {"__name__": "__main__"})
+    if target.suffix == ".json" and target.is_file():
+        gc.collect()
+        json.loads(target.read_bytes())
 except BaseException as stop:
     if not isinstance(stop, SystemExit) or stop.code:
         if before is not None:

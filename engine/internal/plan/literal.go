@@ -15,7 +15,9 @@ var (
 	swap      = regexp.MustCompile(`(?i)^(?:change|replace|rename|update) (?:from )?(.+?) (?:to|with) (.+?)$`)
 	setTo     = regexp.MustCompile(`(?i)^(?:set|change|update) (?:the )?(\S+)(?: value)? to (` + quoted + `|\S+?)\.?(?: (?:in|for|under) .*)?$`)
 	dropsLine = regexp.MustCompile(`(?i)^(?:remove|delete) (?:the )?(?:line:? )?(` + quoted + `|\S+?)(?: line)?\.?$`)
-	addsFirst = regexp.MustCompile(`(?i)^(?:add|insert|prepend|put) (?:the |a )?(?:line:? )?` + quoted + ` (?:at|to|as) the (?:very )?(?:top|beginning|start|first line)(?: of [\w./ ]+)?\.?$`)
+	addsFirst = regexp.MustCompile(`(?i)^(?:add|insert|prepend|put) (?:the |a )?(?:line:? )?(` + quoted[1:len(quoted)-1] + `|(?:#|//) ?\S.*?) (?:at|to|as) the (?:very )?(?:top|beginning|start|first line)(?: of [\w./ ]+)?\.?$`)
+	mendsJSON = regexp.MustCompile(`(?i)\b(?:commas?|valid|syntax|fix|mend)\b`)
+	comments  = regexp.MustCompile(`^(?:# |//|import |from )`)
 	addsLine  = regexp.MustCompile(`(?i)^(?:append (?:the |a )?(?:line:? )?(` + quoted[1:len(quoted)-1] + `|\S*[^\s\w.]\S*[^\s.])|add (?:the |a )?(?:new )?(?:line:? )?` + quoted + ` (?:to|at) the (?:end|bottom))(?: (?:to|at|of) [\w. ]+)?\.?$`)
 )
 
@@ -25,7 +27,9 @@ func Literal(text, change string) (string, bool) {
 	if m := everyOne.FindStringSubmatch(change); m != nil {
 		return replace(text, m[1], m[2]), true
 	}
-	if m := addsFirst.FindStringSubmatch(change); m != nil && !strings.HasPrefix(text, "# ") && !strings.HasPrefix(text, "{") {
+	if m := addsFirst.FindStringSubmatch(change); m != nil && slices.Contains(filled(text), unquote(m[1])) {
+		return text, true
+	} else if m != nil && (!strings.HasPrefix(text, "# ") || comments.MatchString(unquote(m[1]))) && !strings.HasPrefix(text, "{") {
 		return atTop(text, unquote(m[1])+"\n"), true
 	}
 	if m := swap.FindStringSubmatch(change); m != nil && misspelt(unquote(m[1]), unquote(m[2])) {
@@ -33,7 +37,15 @@ func Literal(text, change string) (string, bool) {
 			return revised, true
 		}
 	}
+	if repaired, ok := RepairedJSON(text); ok && repaired != text && strings.ContainsAny(text, "{[") && mendsJSON.MatchString(change) {
+		return repaired, true
+	}
 	lines := slices.Collect(strings.Lines(text))
+	for _, without := range []func([]string, string) (string, bool){withoutFunction, withoutCalls, withoutEntries} {
+		if revised, ok := without(lines, change); ok {
+			return revised, true
+		}
+	}
 	if m := fromTo.FindStringSubmatch(change); m != nil {
 		if revised, ok := replaceOnce(lines, unquote(m[1]), unquote(m[2]), unquote(m[4])); ok {
 			return revised, true

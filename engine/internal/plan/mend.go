@@ -12,7 +12,7 @@ import (
 
 // mended is a command with the slips put right that the workspace and the request give away.
 func (s Scene) mended(command string) string {
-	for _, mend := range []func(string) string{s.withQuotedPaths, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.inPlace, s.withHeader, wholeLine} {
+	for _, mend := range []func(string) string{s.withQuotedPaths, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives} {
 		command = mend(command)
 	}
 	return command
@@ -126,3 +126,8 @@ func (s Scene) withHeader(command string) string {
 
 // wholeLine leaves the one line that a command finds uncut. A small model reads a line better than it cuts one.
 func wholeLine(command string) string { return trimsOne.ReplaceAllString(command, "$1") }
+
+var plainGrep = regexp.MustCompile(`\bgrep((?: -[a-z]+)* ['"][\w .-]+(?:\|[\w .-]+)+['"])`)
+
+// withAlternatives makes a bar in grep's pattern mean "or".
+func withAlternatives(command string) string { return plainGrep.ReplaceAllString(command, "grep -E$1") }

@@ -15,10 +15,14 @@ const MaxSteps = 40
 // maxCounted is the most edits of one file in a row that may differ only in their numbers.
 const maxCounted = 7
 
+// maxMusings is the most lines of a plan that may be no step.
+const maxMusings = 6
+
 var (
 	stepLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(EDIT|CREATE|RUN|READ|ASK|LOAD|COMPUTE|DELETE|MOVE|RENAME|COPY)\b\**:?\s+(\S.*)$`)
 	noneLine = regexp.MustCompile(`^\s*(?:\d+[.)]|[-*])?\s*\**(?:NONE\b|ANSWER\b|RUN NONE\s*$)`)
 	computed = regexp.MustCompile(`^([\w./-]+\.\w+): (.+)$`)
+	lowerRun = regexp.MustCompile(`^\d+\. Run (python3 [\w./-]+\.py)(?: again)?\.?$`)
 	digits   = regexp.MustCompile(`\d+`)
 	numbered = regexp.MustCompile(`^\s*\d+[.)]\s`)
 	// A model copies those of a passage that it was shown, whichever it means.
@@ -51,6 +55,8 @@ func Parse(reply string) (p Plan, ok bool) {
 		case noneLine.MatchString(line):
 			p.Ended, ok = strings.HasSuffix(line, "\n"), true
 			p.Text = read.String() + line
+		case numbered.MatchString(line) && strings.Count(reply[:read.Len()], "\n") >= len(p.Steps)+maxMusings:
+			p.Ended = true
 		case !ok, strings.TrimSpace(line) == "", numbered.MatchString(line), strings.HasPrefix(line, " "):
 			read.WriteString(line)
 			continue
@@ -103,6 +109,9 @@ func counts(steps []event.PlanStep, next event.PlanStep) bool {
 
 func parseStep(line string) (event.PlanStep, bool) {
 	match := stepLine.FindStringSubmatch(line)
+	if m := lowerRun.FindStringSubmatch(line); m != nil {
+		return event.PlanStep{Verb: event.RunStep, Text: m[1]}, true
+	}
 	if match == nil || noneLine.MatchString(line) {
 		return event.PlanStep{}, false
 	}

@@ -17,7 +17,7 @@ var (
 	blamesData = regexp.MustCompile(`(?i)\b(?:data|rows?|records?|entry|input|config\w*|set.?up)\b`)
 	codeStands = regexp.MustCompile(`(?i)(?:n['’]t|\bnot|\bwithout) (?:chang|touch|edit|modify)\w* the (?:script|code|program)|\b(?:script|code)(?: itself)? is (?:fine|right|correct)|\bleave the (?:script|code)`)
 	checks     = regexp.MustCompile(`test|check`)
-	fenced     = regexp.MustCompile("(?s)```\\w*\n(.*?\n)\\s*```")
+	codeBlock  = regexp.MustCompile("(?s)```\\w*\n(.*?\n)\\s*```")
 	definition = regexp.MustCompile(`^(\s*)def (\w+)\(`)
 	importLine = regexp.MustCompile(`^(?:import [\w.]+|from [\w.]+ import [\w, ]+)$`)
 )
@@ -25,7 +25,7 @@ var (
 // Buggy reports whether a failure points at Python code that the request lets change.
 func (s Scene) Buggy(command, complaint string) bool {
 	isCheck := checks.MatchString(command) && !strings.Contains(complaint, "Error") && !strings.Contains(complaint, "No ")
-	return IsProgram(command) && strings.Contains(command, "py") && !codeStands.MatchString(s.Asked) &&
+	return IsProgram(command) && strings.Contains(command, "py") && !strings.Contains(complaint, "ModuleNotFoundError") && !codeStands.MatchString(s.Asked) &&
 		(bug.MatchString(complaint) || (isCheck || bugOrData.MatchString(complaint)) && !blamesData.MatchString(s.Asked))
 }
 
@@ -40,7 +40,7 @@ func (s Scene) Patch(reply string, own []string) (steps []event.PlanStep) {
 	files := slices.DeleteFunc(slices.Clone(s.Files), func(file string) bool {
 		return path.Ext(file) != ".py" || s.setAside(file) || (isTest(file) || strings.HasPrefix(path.Base(file), "check")) && !slices.Contains(own, file)
 	})
-	blocks := fenced.FindAllStringSubmatch(reply, -1)
+	blocks := codeBlock.FindAllStringSubmatch(reply, -1)
 	if at := strings.Index("\n"+reply, "\ndef "); at >= 0 && !strings.Contains(reply, "```") {
 		blocks = [][]string{{"", reply[at:] + "\n"}}
 	}

@@ -2,25 +2,48 @@ package plan
 
 import (
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"cinch/engine/event"
 )
 
 var (
 	notFound   = regexp.MustCompile(`No such file or directory: '([^']+)'|([\w./-]+)'?: (?:No such file or directory|Directory nonexistent)`)
 	wasWriting = regexp.MustCompile(`["'][wa]b?["']|write_|cannot create|\.sh: line \d+: `)
 	sampleMark = regexp.MustCompile(`(?i)[._-](?:example|sample|template|dist)\b|\b(?:example|sample)[._-]`)
+	notInGit   = regexp.MustCompile(`pathspec '([^']+\.\w+)' did not match|path '([^']+)' does not exist in 'HEAD`)
+	restores   = regexp.MustCompile(`^git (?:checkout|restore|show) `)
 	direct     = regexp.MustCompile(`^(\./[\w./-]+)`)
 	runsFile   = regexp.MustCompile(`^(python3?|(?:ba)?sh|node) ([\w./-]+/[\w.-]+)$`)
 )
 
-// Remedy is what to run in place of a command whose error leaves no doubt: it lacks a folder, a copy of a sample, its own folder or a mode bit.
-func (s Scene) Remedy(command, complaint string) []string {
+// Remedy is what to do in place of a command whose error leaves no doubt. A small model would only run it again.
+func (s Scene) Remedy(failed event.PlanStep, complaint string) (steps []event.PlanStep) {
+	if edit, ok := s.mending(failed.Text, complaint); ok {
+		return []event.PlanStep{edit, failed}
+	}
+	for _, command := range s.preparing(failed.Text, complaint) {
+		steps = append(steps, event.PlanStep{Verb: event.RunStep, Text: command})
+	}
+	return steps
+}
+
+// preparing gives a command what it lacks: a mode bit, the commit that had a file, a copy of a sample, its own folder, or one to write into.
+func (s Scene) preparing(command, complaint string) []string {
 	if m := direct.FindStringSubmatch(command); m != nil && strings.Contains(complaint, m[1]+": Permission denied") {
-		if runner := map[string]string{".sh": "bash ", ".py": "python3 "}[path.Ext(m[1])]; runner != "" {
+		if wantsFix.MatchString(s.Asked) {
+			return []string{"chmod +x " + m[1], command}
+		}
+		if runner := runners[path.Ext(m[1])]; runner != "" {
 			return []string{runner + command}
 		}
+	}
+	if m := notInGit.FindStringSubmatch(complaint); m != nil && restores.MatchString(command) {
+		file := quote(m[1] + m[2])
+		return []string{`git restore --source="$(git log -1 --format=%h -- ` + file + `)^" -- ` + file}
 	}
 	if !IsProgram(command) {
 		return nil
@@ -28,7 +51,7 @@ func (s Scene) Remedy(command, complaint string) []string {
 	for _, sample := range s.Files {
 		wanted := path.Join(path.Dir(sample), sampleMark.ReplaceAllString(path.Base(sample), ""))
 		if !slices.Contains(s.Files, wanted) && whole(path.Base(wanted)).MatchString(strings.ReplaceAll(complaint, path.Base(sample), "")) {
-			return []string{"cp -n " + quote(sample) + " " + quote(wanted), command}
+			return []string{"cp " + quote(sample) + " " + quote(wanted), command}
 		}
 	}
 	m := notFound.FindStringSubmatch(complaint)
@@ -39,8 +62,47 @@ func (s Scene) Remedy(command, complaint string) []string {
 	if run := runsFile.FindStringSubmatch(command); run != nil && slices.Contains(s.Files, path.Join(path.Dir(run[2]), missing)) {
 		return []string{"cd " + quote(path.Dir(run[2])) + " && " + run[1] + " " + quote(path.Base(run[2]))}
 	}
-	if folder := path.Dir(missing); folder != "." && !path.IsAbs(folder) && !strings.HasPrefix(folder, "..") && wasWriting.MatchString(complaint) {
+	if folder := path.Dir(missing); folder != "." && filepath.IsLocal(folder) && wasWriting.MatchString(complaint) {
 		return []string{"mkdir -p " + quote(folder), command}
 	}
 	return nil
+}
+
+var (
+	staleImport = regexp.MustCompile(`File "([^"]+)", line \d+.*\n\s*(from (\S+) import (\w+).*)\n(?:\s*\^+\n)?(?:ModuleNotFound|Import)Error`)
+	shellScript = regexp.MustCompile(`[\w./-]+\.sh\b`)
+)
+
+// mending is the edit for a fault that code can find, where the user wants faults mended: Windows line ends in a script, a comma in JSON,
+// or an import of a name that is now elsewhere.
+func (s Scene) mending(command, complaint string) (event.PlanStep, bool) {
+	if !wantsFix.MatchString(s.Asked) || !IsProgram(command) {
+		return event.PlanStep{}, false
+	}
+	if script := path.Clean(shellScript.FindString(command)); strings.Contains(s.Text(script), "\r\n") && !s.setAside(script) {
+		return event.PlanStep{Verb: event.RunStep, Text: `out=$(tr -d '\r' < ` + quote(script) + `) && printf '%s\n' "$out" > ` + quote(script)}, true
+	}
+	if strings.Contains(complaint, "JSON") {
+		if at := only(s.Files, func(file string) bool {
+			repaired, ok := RepairedJSON(s.Text(file))
+			return path.Ext(file) == ".json" && ok && repaired != s.Text(file)
+		}); at >= 0 {
+			return event.PlanStep{Verb: event.EditStep, Path: s.Files[at], Text: "mend its commas"}, true
+		}
+	}
+	m := staleImport.FindStringSubmatch(complaint)
+	if m == nil {
+		return event.PlanStep{}, false
+	}
+	defines := regexp.MustCompile(`(?m)^(?:def |class )?` + m[4] + `(?:\(|:| =)`)
+	importer := slices.IndexFunc(s.Files, func(file string) bool {
+		return strings.HasSuffix(m[1], "/"+file) && strings.Contains(s.Text(file), m[2])
+	})
+	home := only(s.Files, func(file string) bool { return path.Ext(file) == ".py" && defines.MatchString(s.Text(file)) })
+	if importer < 0 || home < 0 || s.setAside(s.Files[importer]) {
+		return event.PlanStep{}, false
+	}
+	module := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(s.Files[home], ".py"), "/__init__"), "/", ".")
+	fresh := strings.Replace(m[2], "from "+m[3], "from "+module, 1)
+	return event.PlanStep{Verb: event.EditStep, Path: s.Files[importer], Text: "import " + m[4] + " from " + module, Old: m[2], New: fresh}, fresh != m[2]
 }

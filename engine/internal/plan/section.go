@@ -11,7 +11,7 @@ var heading = regexp.MustCompile(`^(?:\[(?:.*\.)?([\w -]+)\]|(\s*)"?([\w-]+)"?:\
 
 // Settled is Literal, within the one section that the request names. A step often leaves out which of two like keys is meant.
 func Settled(text, change, request string) (string, bool) {
-	if everyOne.MatchString(change) || everywhere.MatchString(request) || addsLine.MatchString(change) {
+	if everyOne.MatchString(change) || everywhere.MatchString(request) || addsLine.MatchString(change) || addsFirst.MatchString(change) {
 		return Literal(text, change)
 	}
 	type revision struct {

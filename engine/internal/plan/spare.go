@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	plainRemoval = regexp.MustCompile(`^(rm(?: -\w+)*)((?: [\w./-]+){2,})$`)
+	plainRemoval = regexp.MustCompile(`^(rm(?: -\w+)*)((?: [\w./][\w./-]*)+)$`)
 	testFile     = regexp.MustCompile(`(?i)(?:^|[/_.])(?:test|spec)s?[/_.]`)
 	testsStand   = regexp.MustCompile(`(?i)\btests?(?: themselves| itself)? (?:is|are) (?:right|correct|fine)|\b(?:not|don['’]t (?:change|touch|edit)|leave) the tests?\b`)
 	computes     = regexp.MustCompile(`(?i)\b(?:by|double|triple|halve|half|twice|percent|bump|increment)\b|%`)
@@ -21,7 +21,7 @@ var (
 // withOnlyMeant takes out of a removal the files that a small model sweeps up with the one that the user means.
 func (s Scene) withOnlyMeant(command string) string {
 	m := plainRemoval.FindStringSubmatch(command)
-	if m == nil || beyondNamed.MatchString(s.Asked) {
+	if m == nil || strings.Count(m[2], " ") < 2 || beyondNamed.MatchString(s.Asked) {
 		return command
 	}
 	meant := slices.DeleteFunc(strings.Fields(m[2]), func(file string) bool {
@@ -55,7 +55,7 @@ func (s Scene) setAside(file string) bool {
 
 var (
 	appendsTo = regexp.MustCompile(` >> ([\w./-]+)$`)
-	toNumber  = regexp.MustCompile(`\bfrom \d+ to (\d+)(?: |$)`)
+	toNumber  = regexp.MustCompile(`\b(?:from \d+|set \w+) to (\d+)(?: |$)`)
 )
 
 // pads reports whether a step adds to a file that an earlier one has done: with a line or a number of the model's own, or with a second try.
@@ -82,7 +82,7 @@ func isProgramFile(file string) bool {
 
 var (
 	runsScript = regexp.MustCompile(`^(?:python3?|(?:ba)?sh|node) ([\w./-]+\.(?:py|sh|js))\b`)
-	onlySays   = regexp.MustCompile(`^echo "[^"$>]*"$`)
+	onlySays   = regexp.MustCompile(`^echo "[^"(>]*"$`)
 )
 
 // imagined reports whether a step runs a script that nobody has, or only prints the model's own words after others.

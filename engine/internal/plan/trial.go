@@ -8,14 +8,16 @@ import (
 )
 
 var (
-	troubled  = regexp.MustCompile(`(?i)\b(?:fail\w*|red|crash\w*|broke\w*|errors? out|an error|throws|dies|blows up|traceback|(?:n['’]t|not) (?:work|run|pass|build|start)\w*|get .{1,40} (?:run|work|pass|build)\w*|until (?:it|they)|sort out|green)\b`)
+	troubled  = regexp.MustCompile(`(?i)\b(?:fail\w*|red|crash\w*|broke\w*|errors? out|an error|throws|dies|blows up|traceback|(?:\w+n['’]t|not) (?:work|run|pass|build|start)\w*|get .{1,40} (?:run|work|pass|build)\w*|until (?:it|they)|sort out|green)\b`)
 	wantsFix  = regexp.MustCompile(`(?i)\b(?:fix\w*|sort (?:\w+ )?out|get|make|until|repair|mend|debug|correct)\b`)
-	notToRun  = regexp.MustCompile(`(?i)\b(?:n['’]t|not|never|no need to|without) (?:\w+ or )?(?:run|start|execut)\w* (?:it|anything|the|that)\b|n['’]t (?:run|start|execute) (?:it|anything|the|that)\b|\bpermission denied\b`)
+	notToRun  = regexp.MustCompile(`(?i)\b(?:don['’]t|do not|never|no need to|without) (?:\w+ or )?(?:run|start|execut)|\bpermission denied\b`)
 	invoked   = regexp.MustCompile(`(?:^|[\s("'` + "`" + `])((?:python3? -m (?:unittest|pytest)(?: discover)?|python3? [\w./-]+\.py|(?:ba)?sh [\w./-]+\.sh|node [\w./-]+\.js|\./[\w./-]*\w|make (?:test|check)|npm test|go test \./\.\.\.)(?: --?[a-z][\w=-]*| [\w/-]+\.\w+)*)`)
 	ticked    = regexp.MustCompile("`((?:python3?|sh|bash|node|make|npm|go|\\./)[^`\n]*)`")
 	testsFail = regexp.MustCompile(`(?i)\btests?\b`)
 	program   = regexp.MustCompile(`(?:^|&& )(?:python3? (?:-B )?(?:-m |[\w./-]+\.py)|(?:ba)?sh [\w./]|node [\w./]|\./|make\b|npm |pytest|go (?:test|run))`)
 )
+
+var runners = map[string]string{".py": "python3 ", ".sh": "bash "}
 
 // IsProgram reports whether a command runs the workspace's own code.
 func IsProgram(command string) bool { return program.MatchString(command) }
@@ -25,6 +27,20 @@ func (s Scene) Trial() string {
 	if !troubled.MatchString(s.Asked) || !wantsFix.MatchString(s.Asked) || notToRun.MatchString(s.Asked) {
 		return ""
 	}
+	return s.namedCommand()
+}
+
+var assured = regexp.MustCompile(`(?i)\b(?:keeps? (?:on )?(?:work|runn|pass)ing|still (?:work|run|pass)\w*|(?:make sure|check|confirm|verify) .{0,30}\b(?:pass|work|run)\w*)\b`)
+
+// Proof is the command that a request wants to work once the changes are made.
+func (s Scene) Proof() string {
+	if !assured.MatchString(s.Asked) || notToRun.MatchString(s.Asked) {
+		return ""
+	}
+	return s.namedCommand()
+}
+
+func (s Scene) namedCommand() string {
 	for _, pattern := range []*regexp.Regexp{ticked, invoked} {
 		if m := pattern.FindStringSubmatch(s.Asked); m != nil {
 			return m[1]
@@ -32,8 +48,8 @@ func (s Scene) Trial() string {
 	}
 	for _, file := range s.Files {
 		name := `\S*` + regexp.QuoteMeta(path.Base(file))
-		runner := map[string]string{".py": "python3 ", ".sh": "bash "}[path.Ext(file)]
-		if runner != "" && !isTest(file) && regexp.MustCompile(`(?i)\b(?:run|running|get) `+name+`|`+name+` (?:keeps |is )?(?:crash|fail|die|throw|blow|won|doesn)`).MatchString(s.Asked) {
+		runner := runners[path.Ext(file)]
+		if runner != "" && !isTest(file) && regexp.MustCompile(`(?i)\b(?:run|running|get) `+name+`|`+name+` (?:(?:keeps |is )?(?:crash|fail|die|throw|blow|won|doesn)|(?:has to |must |should )?(?:keep|still))`).MatchString(s.Asked) {
 			return runner + quote(file)
 		}
 	}

@@ -34,11 +34,11 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 			continue
 		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
-		if !again && !s.unasked(step) && !s.pads(step, vetted) && !s.imagined(step, vetted) {
+		if !again && !s.unasked(step) && !s.pads(step, vetted) && !s.imagined(step, vetted) && !s.destroys(step, vetted) {
 			vetted = append(vetted, s.split(step)...)
 		}
 	}
-	return vetted
+	return s.fenced(vetted)
 }
 
 var removal = regexp.MustCompile(`(?:^|[;&|] *|-exec |xargs )rm | -delete\b`)
@@ -56,6 +56,7 @@ var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
 	{regexp.MustCompile(`\bgit (?:reset --hard|clean|stash|(?:checkout|restore) (?:-- )?\.(?: |$))`), regexp.MustCompile(`(?i)\b(?:reset|discard|throw away|clean|stash|revert|undo)`)},
 	{regexp.MustCompile(`\bln -s\b| -type l\b`), regexp.MustCompile(`(?i)sym\w* ?link|soft ?link|\bln\b|(?:create|make|add) a link`)},
+	{regexp.MustCompile(`^(?:sudo|crontab|systemctl|service) `), regexp.MustCompile(`(?i)sudo|crontab|install|systemctl|start|reload|stop|status|running`)},
 	{regexp.MustCompile(`^(?:python3?|node|sh|bash):?$`), regexp.MustCompile(`(?i)\binteractive`)},
 }
 
@@ -80,6 +81,7 @@ var (
 	script       = regexp.MustCompile(`^python3? ([\w./-]+\.py) (?:.* )?([\w./-]+\.\w+)$`)
 	renaming     = regexp.MustCompile(`(?i)^(?:rename|change) (?:the )?(?:file ?name |name |file )?(?:from )?(.*?) ?\bto (\S+?)\.?$`)
 	copying      = regexp.MustCompile(`(?i)^(?:an? )?(?:exact |backup )?(?:copy|duplicate|backup)(?: the contents)?(?: of| from)? (\S+?)(?: (?:to|as) \S+?)?\.?$`)
+	amongOthers  = regexp.MustCompile(`(?i)\b(?:with|alongside|next to) the (?:other|rest|existing)`)
 	echoed       = regexp.MustCompile(`^echo ["']?([^"'$>]+?)["']? >> (\S+)`)
 )
 
@@ -102,6 +104,9 @@ func (s Scene) reworded(step event.PlanStep, earlier []event.PlanStep) event.Pla
 	if step.Verb == event.EditStep && !slices.Contains(s.Files, s.find(step.Path)) && toBeMade(step.Path).MatchString(s.Asked) &&
 		!slices.ContainsFunc(earlier, func(e event.PlanStep) bool { return strings.Contains(e.String(), step.Path) }) {
 		step.Verb = event.CreateStep
+	}
+	if step.Verb == event.EditStep && path.Ext(step.Path) == ".md" && adds.MatchString(step.Text) && amongOthers.MatchString(s.Asked) && strings.Contains(s.Text(step.Path), "\n- ") {
+		step.Text += ", as one more bullet right after the last bullet of that list"
 	}
 	if step.Verb != event.RunStep {
 		return step

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,6 +33,10 @@ func (f *file) excerpts(asked []string) (shown []Excerpt, size int) {
 			break
 		}
 	}
+	// A name that stands in a few places is wanted with each.
+	if len(spans) == 2 {
+		spans = append(spans, recurrences(lines, spans, asked)...)
+	}
 	if sample, ok := sampleOf(lines, spans[0], asked); ok && len(spans) == 1 {
 		spans = append(spans, sample)
 	}
@@ -40,6 +45,8 @@ func (f *file) excerpts(asked []string) (shown []Excerpt, size int) {
 	}
 	return shown, size
 }
+
+var opensBlock = regexp.MustCompile(`[({\[]\s*$`)
 
 func isIdentifier(word string) bool { return strings.ContainsAny(word, "_-0123456789") }
 
@@ -54,5 +61,29 @@ func sampleOf(lines []string, head span, asked []string) (sample span, ok bool) 
 			sample, most = span{i, i + 1}, has
 		}
 	}
+	// A line that opens a block says little without it.
+	if most > 0 && opensBlock.MatchString(lines[sample.from]) {
+		sample = block(lines, sample.from)
+		sample.to = min(sample.to+1, len(lines))
+	}
 	return sample, most > 0
+}
+
+// recurrences are the other passages of a word that is on a few lines, one of which the last span shows.
+func recurrences(lines []string, spans []span, asked []string) (more []span) {
+	shown := strings.ToLower(spans[len(spans)-1].text(lines))
+	for _, word := range asked {
+		var holding []int
+		for i := 0; i < len(lines) && len(holding) <= maxPassages && mentions(shown, word); i++ {
+			if mentions(strings.ToLower(lines[i]), word) {
+				holding = append(holding, i)
+			}
+		}
+		for _, at := range holding {
+			if len(holding) <= maxPassages && len(more) < maxPassages-1 && !slices.ContainsFunc(slices.Concat(spans, more), func(s span) bool { return s.from <= at && at < s.to }) {
+				more = append(more, block(lines, at))
+			}
+		}
+	}
+	return more
 }
