@@ -125,7 +125,7 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		}
 	}
 	strays := plan.Strays(reply.Text) || rescue.Loops(reply.Text) || part && plan.Overruns(reply.Text, old)
-	whole = whole && !strays && !plan.Spoils(old, revised) && !plan.Overcuts(old, revised, step.Text)
+	whole = whole && !strays && !plan.Spoils(old, revised) && !plan.Overcuts(old, revised, step.Text) && (c.redrafted || !plan.Omits(revised, step.Text))
 	switch {
 	case reply.Cut:
 		reply.Cut = false

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cinch/engine/event"
 	"cinch/engine/internal/demand"
@@ -38,6 +39,9 @@ func (s *Session) findings() (facts []string) {
 	for _, gap := range s.gaps() {
 		facts = append(facts, gap.String())
 	}
+	if home := finding.Definition(s.state.task.request, s.wasShown(), s.peek); home != "" {
+		facts = append(facts, home)
+	}
 	unused, _ := s.unusedFiles()
 	for _, file := range s.wasShown() {
 		unused = append(unused, finding.UnusedPackages(s.state.task.request, file, survey.Files(s.config.Tools.Workspace), s.peek)...)
@@ -64,7 +68,7 @@ func (s *Session) tally() string {
 	if len(given) > 1 {
 		given = slices.DeleteFunc(sources, func(file string) bool { return !made(file) })
 	}
-	if len(given) != 1 || !s.aids(aidFindings) || len(s.peek(given[0])) == maxPeekBytes || task.steered {
+	if len(given) != 1 || !s.aids(aidFindings) || len(s.peek(given[0])) == maxPeekBytes || !utf8.ValidString(s.peek(given[0])) || task.steered {
 		return ""
 	}
 	return finding.Tally(task.request, demand.Asked(task.request), given[0], s.peek(given[0]))
@@ -73,7 +77,18 @@ func (s *Session) tally() string {
 // heldToFindings lets a plan delete as unused only what is, and fill only the gaps that there are.
 func (s *Session) heldToFindings(steps []event.PlanStep) []event.PlanStep {
 	if unused, ok := s.unusedFiles(); ok {
-		steps = plan.Removing(steps, unused)
+		steps = s.scene().Removing(steps, unused)
 	}
 	return s.scene().Filling(steps, s.gaps())
+}
+
+// rowsMade counts the table that the task has made, where the user asks how many.
+func (s *Session) rowsMade() string {
+	task := &s.state.task
+	for _, t := range task.agenda.touches {
+		if t.created && slices.Contains(s.wasShown(), t.path) && s.aids(aidFindings) && strings.Contains(strings.ToLower(task.request), "how many") {
+			return finding.Rows(t.path, s.peek(t.path))
+		}
+	}
+	return ""
 }

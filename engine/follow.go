@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"regexp"
@@ -72,7 +73,7 @@ func (s *Session) nextAsk() event.Hint {
 	switch {
 	case c.rounds == 0 && !s.wantsWork() && demand.OnlyInquires(task.request) && s.tally() != "":
 	case c.rounds == 0, c.triedInVain():
-		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanFirst(task.request, s.commands(), s.findings()...), Examples: s.precedents()}
+		return event.Hint{Cause: event.PlanNext, Text: prompt.Checked(s.findings(), prompt.PlanFirst(task.request, s.commands())), Examples: s.precedents()}
 	case c.replan && s.mayDebug():
 		return event.Hint{Cause: event.DebugNext, Text: prompt.Debug(c.complaint, c.debugs > 0)}
 	case c.planned() >= maxRounds:
@@ -85,7 +86,8 @@ func (s *Session) nextAsk() event.Hint {
 	case c.planned() <= 1 && len(lacks) > 0 && len(c.undone()) == 0 && s.pressing() && s.aids(aidReview):
 		return event.Hint{Cause: event.PlanNext, Text: prompt.PlanAgain(task.request, "", []string{prompt.Lacking(lacks)})}
 	}
-	return event.Hint{Cause: event.Conclude, Text: prompt.Conclude(task.request, len(c.taken) > 0, c.undone(), s.tally())}
+	tally := cmp.Or(s.tally(), s.rowsMade())
+	return event.Hint{Cause: event.Conclude, Text: prompt.Counted(tally, prompt.Conclude(task.request, len(c.taken) > 0 || tally != "", c.undone()))}
 }
 
 // take starts a step.

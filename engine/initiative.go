@@ -93,7 +93,7 @@ func (s *Session) hearDebug(ctx context.Context) error {
 	if reply.Purpose, reply.Cut = event.ForPlan, false; err != nil {
 		return s.keepPartial(ctx, reply, err)
 	}
-	if patch := scene.Patch(reply.Text, s.written()); len(patch) > 0 {
+	if patch := scene.Patch(reply.Text, s.written()); len(patch) > 0 && len(reply.Text) <= maxBytes {
 		last, _ := c.lastFailed()
 		reply.Steps = slices.Concat(patch, []event.PlanStep{last}, c.dropped)
 	}

@@ -104,9 +104,9 @@ func TestADraftThatMakesUpTheRestOfTheFileIsAskedForAgain(t *testing.T) {
 
 func TestAFailedCommandGetsANewPlan(t *testing.T) {
 	r := planningRig(t, map[string]string{"a.txt": "x"})
-	end := r.run(event.Done, text("make me a spare"), say("1. RUN cp b.txt spare.txt\n2. RUN touch ok"), say("1. RUN cp a.txt spare.txt\n2. RUN touch ok"), say("Done."))
+	end := r.run(event.Done, text("make me a spare"), say("1. RUN cp b.txt spare.txt\n2. RUN touch ok"), say("1. RUN cp a.txt spare.txt\n2. RUN touch ok"))
 	r.has(r.sent(), "That command failed.", "Not done yet: run touch ok")
-	r.equal([]string{r.read("spare.txt"), end.Text}, []string{"x", "Done."})
+	r.equal([]string{r.read("spare.txt"), end.Text}, []string{"x", "Created spare.txt, ok."})
 }
 
 func TestAnEditOfAMissingFileIsReportedAndNotMadeUp(t *testing.T) {

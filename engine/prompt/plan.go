@@ -26,15 +26,28 @@ func Planner(window int, menu []event.MenuEntry, notes []string) (system string,
 	return renderSystem("planner", window, menu, notes), examples
 }
 
-// PlanFirst asks for a request's plan. commands are those that its wording settles, and findings what code has worked out for it.
-func PlanFirst(request string, commands []string, findings ...string) string {
+// PlanFirst asks for a request's plan. commands are those that its wording settles.
+func PlanFirst(request string, commands []string) string {
 	if len(request) > repeatedBytes {
 		request = skills.Shorten(request, repeatedBytes)
 	}
 	return render("plan_first", struct {
-		Request            string
-		Commands, Findings []string
-	}{request, commands, findings})
+		Request  string
+		Commands []string
+	}{request, commands})
+}
+
+// Checked puts what code has found ahead of a hint.
+func Checked(findings []string, hint string) string {
+	return render("checked", struct {
+		Findings []string
+		Hint     string
+	}{findings, hint})
+}
+
+// Counted puts a tally, if there is one, ahead of a hint.
+func Counted(tally, hint string) string {
+	return render("counted", struct{ Tally, Hint string }{tally, hint})
 }
 
 // Fruitless follows a command that found nothing.
@@ -95,12 +108,12 @@ func Unplanned() string { return render("unplanned", nil) }
 // Otherwise follows a plan that only repeats a command which failed.
 func Otherwise() string { return render("otherwise", nil) }
 
-// Conclude asks for the answer. worked is set if any step was taken, and findings are what code has worked out for it.
-func Conclude(request string, worked bool, left []string, findings ...string) string {
+// Conclude asks for the answer. worked is set if any step was taken.
+func Conclude(request string, worked bool, left []string) string {
 	return render("conclude", struct {
-		Request, Left, Found string
-		Worked               bool
-	}{skills.Shorten(request, repeatedBytes), strings.Join(left, "; "), strings.Join(findings, "\n"), worked})
+		Request, Left string
+		Worked        bool
+	}{skills.Shorten(request, repeatedBytes), strings.Join(left, "; "), worked})
 }
 
 // Lacking says which of the changes that a request evidently wants are not made.
@@ -131,30 +144,19 @@ func fileBlock(result event.Result) string {
 
 // columns numbers the fields of a large table's first line, since a small model miscounts them.
 func columns(page Page) string {
-	const maxColumns = 12
 	rows := strings.Split(strings.TrimSpace(page.Content), "\n")
 	if page.From > 1 || !page.More || len(rows) < 3 {
 		return ""
 	}
 	for _, format := range [][2]string{{"\t", `awk -F'\t'`}, {",", "awk -F,"}, {";", "awk -F';'"}, {" ", "awk"}} {
 		fields := strings.Split(rows[0], format[0])
-		ragged := slices.ContainsFunc(rows, func(row string) bool { return strings.Count(row, format[0]) != len(fields)-1 })
-		// A log's lines end in free text.
-		if format[0] == " " && path.Ext(page.Path) == ".log" {
-			fields, ragged = strings.Fields(rows[0]), false
-			fields = fields[:min(len(fields), maxColumns)]
-		}
-		if len(fields) < 2 || len(fields) > maxColumns || ragged {
+		if len(fields) < 2 || len(fields) > 12 || slices.ContainsFunc(rows, func(row string) bool { return strings.Count(row, format[0]) != len(fields)-1 }) {
 			continue
 		}
 		for i, field := range fields {
 			fields[i] = fmt.Sprintf("$%d=%s", i+1, field)
 		}
-		legend := "\nIn " + format[1] + ": " + strings.Join(fields, " ")
-		if plan.IsTable(page.Path) && page.Lines > 0 {
-			legend += fmt.Sprintf("\nIt has %d rows below the header.", page.Lines-1)
-		}
-		return legend
+		return "\nIn " + format[1] + ": " + strings.Join(fields, " ")
 	}
 	return ""
 }

@@ -23,7 +23,10 @@ func (s sheet) extreme(filters []filter, request, question string, lowest bool) 
 	} else if column >= 0 {
 		name = s.header[column]
 	}
-	if len(rows) == 0 || column < 0 {
+	if column < 0 {
+		return ""
+	}
+	if rows = measured(rows, column); len(rows) == 0 {
 		return ""
 	}
 	byAmount := func(a, b row) int { return cmp.Compare(a.amount(column), b.amount(column)) }

@@ -59,6 +59,9 @@ func Gaps(request string, files []string, text func(path string) string) (gaps [
 			gaps = append(gaps, gap)
 		}
 	}
+	if named := slices.DeleteFunc(slices.Clone(gaps), func(gap Gap) bool { return !isNamed(gap.File, request) }); len(named) > 0 {
+		return named
+	}
 	return gaps
 }
 

@@ -5,6 +5,7 @@ package finding
 import (
 	"cmp"
 	"encoding/csv"
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -151,4 +152,17 @@ func (r row) amount(measure int) float64 {
 	// An empty field counts as nothing.
 	amount, _ := strconv.ParseFloat(bare(r.at(measure)), 64)
 	return amount
+}
+
+// measured are the rows that have an amount.
+func measured(rows []row, measure int) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.at(measure) == "" })
+}
+
+// Rows says how many rows a table has. A small model counts the header too.
+func Rows(file, text string) string {
+	if s := readSheet(file, text); s.header != nil {
+		return fmt.Sprintf("%s has %d rows below its header.", file, len(s.rows))
+	}
+	return ""
 }

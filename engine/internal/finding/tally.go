@@ -18,8 +18,8 @@ var (
 	compared = regexp.MustCompile(`(?i)[<>%]|\b(?:over|under|above|below|than|at least|at most|exceed\w*|before|after|between|since|until|except|older|newer|\d+xx|or more)\b`)
 	beyond   = regexp.MustCompile(`(?i)n['’]t\b|\b(?:not|no|never|without|other|or|distinct|unique|different|duplicate\w*|percent\w*|share|ratio|median|second|hour|minute|day|month|year|` +
 		`least|lowest|smallest|fewest|empty|blank|missing|left|remain\w*|words|bytes|files|revenue|times \w+ by|january|february|march|april|june|july|august|september|october|november|december)\b`)
-	figure = regexp.MustCompile(`\b\d[\d.:-]*\d`)
-	isID   = regexp.MustCompile(`(?:^|_)(?:id|no|year)$`)
+	particular = regexp.MustCompile(`\b(\d[\d.:-]*\d)|[a-z] ([A-Z][A-Za-z]*[A-Za-z])\b`)
+	isID       = regexp.MustCompile(`(?:^|_)(?:id|no|year)$`)
 )
 
 // Tally answers a request's question from the whole of a table or a log. It counts, adds up and ranks the rows that have the values which
@@ -28,7 +28,7 @@ func Tally(request, question, file, text string) string {
 	request, question = strings.ReplaceAll(request, file, ""), strings.ReplaceAll(question, file, "")
 	s := readSheet(file, text)
 	filters := s.filters(request)
-	if m := extreme.FindStringSubmatch(question); m != nil && len(filters) <= 1 && !grouped.MatchString(question) && !compared.MatchString(request) && !beyondExtremes.MatchString(question) {
+	if m := extreme.FindStringSubmatch(question); m != nil && len(filters) <= 1 && !grouped.MatchString(question) && !compared.MatchString(request) && !beyondExtremes.MatchString(question) && !beyond.MatchString(extreme.ReplaceAllString(question, "")) && !unknown(question, filters) {
 		if fact := s.extreme(filters, request, question, m[1] == ""); fact != "" {
 			return fact
 		}
@@ -63,10 +63,14 @@ func answerable(request, question string, filters []filter) bool {
 			return false
 		}
 	}
-	unmatched := slices.ContainsFunc(figure.FindAllString(question, -1), func(number string) bool {
-		return !slices.ContainsFunc(filters, func(f filter) bool { return strings.Contains(f.value, number) })
+	return question != "" && !unknown(question, filters) && !compared.MatchString(request) && !beyond.MatchString(question)
+}
+
+// unknown reports whether a question has a number or a proper name that no row has.
+func unknown(question string, filters []filter) bool {
+	return slices.ContainsFunc(particular.FindAllStringSubmatch(question, -1), func(m []string) bool {
+		return !slices.ContainsFunc(filters, func(f filter) bool { return strings.Contains(strings.ToLower(f.value), strings.ToLower(m[1]+m[2])) })
 	})
-	return question != "" && !unmatched && !compared.MatchString(request) && !beyond.MatchString(question)
 }
 
 // describe is empty if some of the question stays open.
@@ -109,11 +113,11 @@ func (s sheet) describe(file string, filters []filter, request, question string)
 }
 
 func (s sheet) sums(rows []row, measure int, question string) string {
-	sum := 0.0
+	sum, rows := 0.0, measured(rows, measure)
 	for _, r := range rows {
 		sum += r.amount(measure)
 	}
-	if averaged.MatchString(question) {
+	if averaged.MatchString(question) && len(rows) > 0 {
 		return fmt.Sprintf("Their average %s is %s, and their total is %s.", s.header[measure], spell(sum/float64(len(rows))), spell(sum))
 	}
 	return fmt.Sprintf("Their total %s is %s.", s.header[measure], spell(sum))
@@ -121,7 +125,11 @@ func (s sheet) sums(rows []row, measure int, question string) string {
 
 // spell rounds away what adding up floats leaves behind.
 func spell(amount float64) string {
-	return strings.TrimSuffix(fmt.Sprintf("%.2f", amount), ".00")
+	text := strings.TrimRight(fmt.Sprintf("%.6f", amount), "0")
+	if len(text)-strings.Index(text, ".") == 2 {
+		text += "0"
+	}
+	return strings.TrimSuffix(text, ".")
 }
 
 func names(text string) func(column string) bool {

@@ -9,13 +9,16 @@ import (
 
 var (
 	disused     = regexp.MustCompile(`(?i)\b(?:unused|unreferenced|orphan\w*)\b|(?:n['’]t|\bnot|\bnever|\bnothing|\bno longer|\bnobody|\bno \w+) (?:\w+ )?(?:used|uses|referenced|references|refers|linked|links|imported|imports)\b`)
+	ofCode      = regexp.MustCompile(`(?i)\b(?:imports|functions?|variables?|class(?:es)?|rules|selectors|keys|packages|dependenc\w+|lines|code)\b`)
+	ofImages    = regexp.MustCompile(`(?i)\b(?:images|pictures|icons|photos)\b`)
+	image       = regexp.MustCompile(`(?i)\.(?:jpe?g|png|gif|webp|svg|ico)$`)
 	requirement = regexp.MustCompile(`(?m)^[A-Za-z][\w-]*`)
 )
 
 // UnusedFiles are those of the folder that a request names which no other file mentions, for a request about just that.
 // ok is false for any other request.
 func UnusedFiles(request string, files []string, text func(path string) string) (unused []string, ok bool) {
-	if !disused.MatchString(request) {
+	if !disused.MatchString(request) || ofCode.MatchString(request) {
 		return nil, false
 	}
 	var folders []string
@@ -34,7 +37,7 @@ func UnusedFiles(request string, files []string, text func(path string) string) 
 		if slices.Contains([]string{".py", ".js", ".ts"}, path.Ext(name)) {
 			name = strings.TrimSuffix(name, path.Ext(name))
 		}
-		if path.Dir(file) == folders[0] && !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, ".") && !mentioned(name, file, files, text) {
+		if path.Dir(file) == folders[0] && (image.MatchString(file) || !ofImages.MatchString(request)) && !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, ".") && !mentioned(name, file, files, text) {
 			unused = append(unused, file)
 		}
 	}

@@ -85,11 +85,11 @@ var (
 	cuts         = regexp.MustCompile(`(?i)\b(?:remove|delete|drop|take|strip|clear|empty|rewrite|overwrite|convert|translate|sort|only|shorten|content)\w*\b`)
 	adds         = regexp.MustCompile(`(?i)^(?:add|append|insert)\b`)
 	inserts      = regexp.MustCompile(`(?i)\b(?:add|insert|prepend|above|before|top)\b`)
-	toTop        = regexp.MustCompile(`(?i)\b(?:at|to) the (?:very )?(?:top|beginning|start)\b|^prepend`)
+	toTop        = regexp.MustCompile(`(?i)\b(?:at|to) the (?:very )?(?:top|beginning|start)\b|^prepend|\babove the first\b`)
 	sectionStart = regexp.MustCompile(`(?m)^\[[^\]\n]+\]$`)
 	strikes      = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
 	andMore      = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
-	bullets = regexp.MustCompile(`(?m)(?:^- .*\n)+`)
+	bullets      = regexp.MustCompile(`(?m)(?:^- .*\n)+`)
 	elision      = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
 )
 
@@ -219,4 +219,12 @@ func Overcuts(old, revised, change string) bool {
 func KeepsMost(old, revised string) bool {
 	kept := filled(revised)
 	return 2*len(slices.DeleteFunc(filled(old), func(line string) bool { return !slices.Contains(kept, line) })) > len(filled(old))
+}
+
+var addedFlag = regexp.MustCompile(`^add an? (--[\w-]+)`)
+
+// Omits reports whether a draft lacks the option that it was to add.
+func Omits(revised, change string) bool {
+	m := addedFlag.FindStringSubmatch(change)
+	return m != nil && !strings.Contains(revised, m[1])
 }

@@ -77,7 +77,7 @@ func withoutFunction(lines []string, change string) (string, bool) {
 		return "", false
 	}
 	imported := m[4]
-	if imported == "" && strings.HasPrefix(change, "replace") {
+	if imported == "" && strings.HasPrefix(strings.ToLower(change), "replace") {
 		return "", false
 	}
 	at := only(lines, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "def "+m[1]+m[2]+m[3]+"(") })

@@ -35,7 +35,9 @@ func (s Scene) Misnames(file string) bool {
 
 // fenced drops the edits that stray from the folder, and the kind of file, to which the request and the rest of the plan keep.
 func (s Scene) fenced(steps []event.PlanStep) []event.PlanStep {
-	if slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep && strings.Contains(s.Asked, step.Path) }) {
+	if slices.ContainsFunc(steps, func(step event.PlanStep) bool {
+		return step.Verb == event.EditStep && strings.Contains(s.Asked, step.Path)
+	}) {
 		steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep && s.unrelated(step.Path) })
 	}
 	var fences []func(file string) bool
@@ -64,7 +66,7 @@ func (s Scene) fenced(steps []event.PlanStep) []event.PlanStep {
 
 var (
 	longWord   = regexp.MustCompile(`\w{4,}|\d+`)
-	callers = regexp.MustCompile(`(?i)\b(?:imports|the import|callers|references|uses|break\w*)\b`)
+	callers    = regexp.MustCompile(`(?i)\b(?:imports|the import|callers|references|uses|break\w*)\b`)
 	commonWord = regexp.MustCompile(`^(?:from|with|that|this|have|into|import|print|their|there|each|both|then|file|files|make|also|them)$`)
 )
 

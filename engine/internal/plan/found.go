@@ -7,12 +7,17 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/internal/finding"
+	"cinch/engine/rule"
 )
 
-// Removing has a plan that deletes anything delete just these files.
-func Removing(steps []event.PlanStep, files []string) []event.PlanStep {
-	at := slices.IndexFunc(steps, Removes)
-	if steps = slices.DeleteFunc(steps, Removes); at < 0 || len(files) == 0 {
+// Removing has a plan that deletes files as unused delete just these. What the request names goes as planned.
+func (s Scene) Removing(steps []event.PlanStep, files []string) []event.PlanStep {
+	sweeps := func(step event.PlanStep) bool {
+		victims := rule.Victims(step.Text)
+		return Removes(step) && (len(victims) == 0 || slices.ContainsFunc(victims, func(file string) bool { return !slices.Contains(s.Files, file) || !strings.Contains(s.Asked, file) }))
+	}
+	at := slices.IndexFunc(steps, sweeps)
+	if steps = slices.DeleteFunc(steps, sweeps); at < 0 || len(files) == 0 {
 		return steps
 	}
 	command := "rm -v"
@@ -26,7 +31,8 @@ func Removing(steps []event.PlanStep, files []string) []event.PlanStep {
 func (s Scene) Filling(steps []event.PlanStep, gaps []finding.Gap) []event.PlanStep {
 	fills := func(step event.PlanStep) bool {
 		return slices.ContainsFunc(gaps, func(gap finding.Gap) bool {
-			return step.Verb == event.EditStep && path.Ext(step.Path) == path.Ext(gap.File) || step.Verb == event.RunStep && !IsProgram(step.Text) && strings.Contains(step.Text, gap.File)
+			return step.Verb == event.EditStep && (step.Path == gap.File || path.Ext(step.Path) == path.Ext(gap.File) && adds.MatchString(step.Text)) ||
+				step.Verb == event.RunStep && !IsProgram(step.Text) && strings.HasSuffix(step.Text, " "+gap.File)
 		})
 	}
 	at := slices.IndexFunc(steps, fills)

@@ -1,24 +1,26 @@
-import gc, json, os, pathlib, sys
+import json, os, pathlib, sys, traceback
 target = pathlib.Path(sys.argv.pop()).resolve()
 before = target.read_bytes() if target.is_file() else None
 def spare(event: str, args: tuple) -> None:
     writes = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR) and not isinstance(args[0], int)
-    if writes and pathlib.Path(args[0]).resolve() != target or event in ("os.remove", "os.rename", "os.system", "subprocess.Popen") and args[0] != str(target):
+    if event in ("os.rename", "os.system", "subprocess.Popen") or (writes or event == "os.remove") and pathlib.Path(args[0]).resolve() != target:
         raise PermissionError(f"this step may not change {args[0]}")
 target.parent.mkdir(parents=True, exist_ok=True)
 sys.addaudithook(spare)
+names = {"__name__": "__main__"}
 try:
-    exec(compile(sys.stdin.read(), "script", "exec"), {"__name__": "__main__"})
+    exec(compile(sys.stdin.read(), "script", "exec"), names)
+    names.clear()
+    if before and not target.stat().st_size:
+        raise ValueError(f"{target.name} was emptied before it was read")
     if target.suffix == ".json" and target.is_file():
-        gc.collect()
         json.loads(target.read_bytes())
 except BaseException as stop:
     if not isinstance(stop, SystemExit) or stop.code:
         if before is not None:
             target.write_bytes(before)
         elif target.is_file():
-            os.remove(str(target))
-        line, frame = getattr(stop, "lineno", 0), stop.__traceback__
-        while frame:
-            line, frame = frame.tb_lineno if frame.tb_frame.f_code.co_filename == "script" else line, frame.tb_next
-        sys.exit(f"line {line}: {type(stop).__name__}: {stop}")
+            target.unlink()
+        lines = [f"line {frame.lineno}: " for frame in traceback.extract_tb(stop.__traceback__) if frame.filename == "script"]
+        print(*lines[-1:], type(stop).__name__, ": ", stop, sep="", flush=True)
+        os._exit(1)

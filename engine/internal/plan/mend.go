@@ -12,7 +12,7 @@ import (
 
 // mended is a command with the slips put right that the workspace and the request give away.
 func (s Scene) mended(command string) string {
-	for _, mend := range []func(string) string{s.withQuotedPaths, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives} {
+	for _, mend := range []func(string) string{s.withQuotedPaths, s.withScriptFolder, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives} {
 		command = mend(command)
 	}
 	return command
@@ -131,3 +131,10 @@ var plainGrep = regexp.MustCompile(`\bgrep((?: -[a-z]+)* ['"][\w .-]+(?:\|[\w .-
 
 // withAlternatives makes a bar in grep's pattern mean "or".
 func withAlternatives(command string) string { return plainGrep.ReplaceAllString(command, "grep -E$1") }
+
+func (s Scene) withScriptFolder(command string) string {
+	if m := runsScript.FindStringSubmatch(command); m != nil && s.find(m[1]) != m[1] && !strings.Contains(s.Asked, command) {
+		return strings.Replace(command, m[1], quote(s.find(m[1])), 1)
+	}
+	return command
+}

@@ -49,7 +49,9 @@ func (s Scene) Patch(reply string, own []string) (steps []event.PlanStep) {
 		for lines := slices.Collect(strings.Lines(block[1])); len(lines) > 0; {
 			unit := lines[:extent(lines)]
 			lines = lines[len(unit):]
-			if step, ok := s.replacing(unit, files); ok {
+			// A line beside a function shows how to call it.
+			isAside := strings.Contains(block[1], "def ") && !definition.MatchString(unit[0])
+			if step, ok := s.replacing(unit, files); ok && !isAside {
 				steps = append(steps, step)
 			} else if line := strings.TrimSpace(unit[0]); importLine.MatchString(line) {
 				imports = append(imports, line)
@@ -75,7 +77,7 @@ func extent(lines []string) int {
 		if strings.TrimSpace(lines[i]) == "" {
 			continue
 		}
-		if len(indentOf(lines[i])) <= len(m[1]) {
+		if len(indentOf(lines[i])) <= len(m[1]) && !strings.HasPrefix(strings.TrimSpace(lines[i]), ")") {
 			break
 		}
 		end = i + 1

@@ -54,7 +54,8 @@ func TestLiteral(t *testing.T) {
 		"append something":                   {},
 		"change the size from 80 to 9":       {},
 		"change port to the one that I like": {},
-		"remove limit":                       {},
+		"remove limit":                       {"limit = 80\n", ""},
+		"remove n":                           {},
 		"set port to 1 and limit to 2":       {},
 	} {
 		got, ok := Literal(text, change)

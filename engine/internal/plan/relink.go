@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -31,8 +32,11 @@ func (s Scene) relinked(steps []event.PlanStep) []event.PlanStep {
 	var edits []event.PlanStep
 	var mended []string
 	for _, file := range s.Files {
-		kept := record.MatchString(path.Base(file)) && !strings.Contains(s.Asked, path.Base(file)) || s.setAside(file)
-		if found := s.repointed(file, moved); len(moved) > 0 && len(found) > 0 && !kept {
+		if len(moved) == 0 {
+			break
+		}
+		kept := record.MatchString(path.Base(file)) && !strings.Contains(s.Asked, path.Base(file))
+		if found := s.repointed(file, moved); len(found) > 0 && !kept && !s.setAside(file) {
 			edits, mended = append(edits, found...), append(mended, file, found[0].Path)
 		}
 	}
@@ -114,16 +118,28 @@ func (s Scene) repointed(file string, moved map[string]string) (edits []event.Pl
 		}
 		// What stands before it tells it from the end of a longer path.
 		if at[0] > 0 && slices.ContainsFunc(written, func(other string) bool { return other != old && strings.HasSuffix(other, old) }) {
-			old, fresh = text[at[0]-1:at[1]], text[at[0]-1:at[0]]+fresh
+			lead, _ := utf8.DecodeLastRuneInString(text[:at[0]])
+			old, fresh = string(lead)+old, string(lead)+fresh
 		}
 		add(old, fresh)
 	}
 	// Code names a module without its extension.
 	for _, from := range slices.Sorted(maps.Keys(moved)) {
 		isModule := slices.Contains([]string{".py", ".js", ".ts"}, path.Ext(from)) && path.Dir(from) == path.Dir(moved[from])
-		if isModule && path.Ext(file) == path.Ext(from) && file != from && whole(stem(from)).MatchString(strings.ReplaceAll(text, path.Base(from), "")) {
-			add(stem(from), stem(moved[from]))
+		if isModule && path.Ext(file) == path.Ext(from) && file != from {
+			for _, use := range uses(text, stem(from)) {
+				add(use, strings.TrimSuffix(use, stem(from))+stem(moved[from]))
+			}
 		}
 	}
 	return edits
+}
+
+// uses are the texts, each ending in its name, with which code imports a module. It is the name alone where that is also what the code calls it.
+func uses(text, module string) []string {
+	name := regexp.QuoteMeta(module)
+	if regexp.MustCompile(`(?m)^\s*(?:from \S+ )?import (?:[\w.]+, )*(?:\w+\.)*` + name + `\b`).MatchString(text) {
+		return []string{module}
+	}
+	return regexp.MustCompile(`(?:from (?:[\w.]*\.)?|\./(?:\w+/)*)`+name+`\b`).FindAllString(text, -1)
 }

@@ -38,6 +38,9 @@ func (s Scene) split(step event.PlanStep) []event.PlanStep {
 		} else if first.Text, rest.Text = step.Text[:from[1]+last[0]], step.Text[from[1]+last[1]:]; !hasVerb.MatchString(rest.Text) {
 			rest.Text = strings.Fields(step.Text)[0] + " " + rest.Text
 		}
+		if len(rest.Text) >= len(step.Text) {
+			break
+		}
 		return append([]event.PlanStep{first}, s.split(rest)...)
 	}
 	return []event.PlanStep{step}

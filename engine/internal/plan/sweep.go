@@ -132,7 +132,8 @@ func (s Scene) places() func(file string) bool {
 		}
 	}
 	return func(file string) bool {
-		named := strings.Contains(s.Asked, path.Base(file))
+		top, _, nested := strings.Cut(file, "/")
+		named := strings.Contains(s.Asked, path.Base(file)) || nested && strings.Contains(s.Asked, "the "+top+" ") && kinds == nil
 		return named || (folders == nil || slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(file, folder) })) &&
 			(kinds == nil || slices.Contains(kinds, path.Ext(file)))
 	}

@@ -11,8 +11,8 @@ var (
 	troubled  = regexp.MustCompile(`(?i)\b(?:fail\w*|red|crash\w*|broke\w*|errors? out|an error|throws|dies|blows up|traceback|(?:\w+n['’]t|not) (?:work|run|pass|build|start)\w*|get .{1,40} (?:run|work|pass|build)\w*|until (?:it|they)|sort out|green)\b`)
 	wantsFix  = regexp.MustCompile(`(?i)\b(?:fix\w*|sort (?:\w+ )?out|get|make|until|repair|mend|debug|correct)\b`)
 	notToRun  = regexp.MustCompile(`(?i)\b(?:don['’]t|do not|never|no need to|without) (?:\w+ or )?(?:run|start|execut)|\bpermission denied\b`)
-	invoked   = regexp.MustCompile(`(?:^|[\s("'` + "`" + `])((?:python3? -m (?:unittest|pytest)(?: discover)?|python3? [\w./-]+\.py|(?:ba)?sh [\w./-]+\.sh|node [\w./-]+\.js|\./[\w./-]*\w|make (?:test|check)|npm test|go test \./\.\.\.)(?: --?[a-z][\w=-]*| [\w/-]+\.\w+)*)`)
-	ticked    = regexp.MustCompile("`((?:python3?|sh|bash|node|make|npm|go|\\./)[^`\n]*)`")
+	invoked   = regexp.MustCompile(`(?:^|[\s("'` + "`" + `])((?:python3? -m (?:unittest|pytest)(?: discover)?|python3? (?:-B )?[\w./-]+\.py|(?:ba)?sh [\w./-]+\.sh|node [\w./-]+\.js|\./[\w./-]*\w|make (?:test|check)|npm test|go test \./\.\.\.)(?: --?[a-z][\w=-]*| [\w/-]+\.\w+)*)`)
+	ticked    = regexp.MustCompile("`((?:(?:python3?|sh|bash|node|make|npm|go) |\\./)[^`\n]*)`")
 	testsFail = regexp.MustCompile(`(?i)\btests?\b`)
 	program   = regexp.MustCompile(`(?:^|&& )(?:python3? (?:-B )?(?:-m |[\w./-]+\.py)|(?:ba)?sh [\w./]|node [\w./]|\./|make\b|npm |pytest|go (?:test|run))`)
 )
@@ -42,12 +42,12 @@ func (s Scene) Proof() string {
 
 func (s Scene) namedCommand() string {
 	for _, pattern := range []*regexp.Regexp{ticked, invoked} {
-		if m := pattern.FindStringSubmatch(s.Asked); m != nil {
+		if m := pattern.FindStringSubmatch(s.Asked); m != nil && IsProgram(m[1]) {
 			return m[1]
 		}
 	}
 	for _, file := range s.Files {
-		name := `\S*` + regexp.QuoteMeta(path.Base(file))
+		name := `(?:\S*/)?\b` + regexp.QuoteMeta(path.Base(file))
 		runner := runners[path.Ext(file)]
 		if runner != "" && !isTest(file) && regexp.MustCompile(`(?i)\b(?:run|running|get) `+name+`|`+name+` (?:(?:keeps |is )?(?:crash|fail|die|throw|blow|won|doesn)|(?:has to |must |should )?(?:keep|still))`).MatchString(s.Asked) {
 			return runner + quote(file)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"cinch/engine/internal/walk"
 )
@@ -85,8 +86,10 @@ func Alludes(workspace, request string) bool {
 	})
 }
 
-// Files lists a workspace, as far as a survey looks.
-func Files(workspace string) []string { return List(workspace, maxFiles) }
+// Files lists a workspace, as far as a survey looks. A name that is not text cannot be in a request or a plan.
+func Files(workspace string) []string {
+	return slices.DeleteFunc(List(workspace, maxFiles), func(name string) bool { return !utf8.ValidString(name) })
+}
 
 // List returns up to limit of a workspace's files, the shallowest first.
 func List(workspace string, limit int) (paths []string) {
