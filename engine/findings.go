@@ -56,7 +56,7 @@ func (s *Session) findings() (facts []string) {
 func (s *Session) tally() string {
 	task := &s.state.task
 	sources := slices.DeleteFunc(s.wasShown(), func(file string) bool {
-		return !plan.IsTable(file) && !(plan.IsLog(file) && len(s.peek(file)) > plan.Large)
+		return !plan.IsTable(file) && (!plan.IsLog(file) || len(s.peek(file)) <= plan.Large)
 	})
 	made := func(file string) bool {
 		return slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.created && t.path == file })

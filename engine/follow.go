@@ -146,6 +146,10 @@ func (s *Session) hearPlan(ctx context.Context) error {
 	if question := demand.Question(task.request); question != "" && !asks && task.course.rounds == 0 && s.aids(aidTips) {
 		read.Steps, isPlan = slices.Insert(read.Steps, 0, event.PlanStep{Verb: event.AskStep, Text: question}), true
 	}
+	// Given the command for a question, it may still answer from nothing.
+	if command := s.evidentCommand(); command != "" && len(read.Steps) == 0 && task.course.rounds == 0 && plan.OnlyLooks(command) && s.aids(aidTips) {
+		read.Steps, reply.Text, isPlan = []event.PlanStep{{Verb: event.RunStep, Text: command}}, "", true
+	}
 	unplanned := !isPlan && task.course.rounds == 0 && (s.wantsWork() || s.state.conversation.Borrows(reply.Text))
 	if (unplanned || read.Counts) && !task.course.reasked && s.aids(aidRepair) {
 		reply.Botched = true

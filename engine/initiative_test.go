@@ -92,3 +92,16 @@ func TestAnAnswerCannotSayThatAnUntouchedFileIsNowRight(t *testing.T) {
 	end := r.run(event.Done, text("Change the hour in jobs.cron to 4"), say("NONE"), say("The job in jobs.cron now runs at 4."))
 	r.has(end.Text, "No file has changed.")
 }
+
+func TestLinksMayChangeWhenAFileIsMovedWithoutBreakingThem(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.md": "x", "R.md": "[a](a.md)\n"})
+	r.run(event.Done, text("Move a.md into docs/ without breaking the links to it."), say("1. RUN mv a.md docs/a.md"))
+	r.equal(r.read("R.md"), "[a](docs/a.md)\n")
+}
+
+func TestAQuestionAboutTheLastCommitIsNotAnsweredFromNothing(t *testing.T) {
+	r := planningRig(t, nil)
+	r.config.Without = []string{"selection"}
+	r.run(event.Done, text("What was the last commit?"), say("It fixed a bug."), say("NONE"), say("There is no repository."))
+	r.has(r.sent(), "$ git log -1 --stat")
+}

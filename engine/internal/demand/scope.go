@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	sweeping = regexp.MustCompile(`[*?]\S|\b(?:all|every|each|any|other|rest) (?:\S+ ){0,3}(?:files?|folders?|director|scripts?|ones?)|\b(?:everywhere|everything|wherever|references?|callers?|imports?|usages?|accordingly)\b`)
+	sweeping = regexp.MustCompile(`[*?]\S|\b(?:all|every|each|any|other|rest) (?:\S+ ){0,3}(?:files?|folders?|director|scripts?|ones?)|\b(?:everywhere|everything|wherever|references?|links?|callers?|imports?|usages?|accordingly)\b`)
 	negative = regexp.MustCompile(`\b(?:not|don['’]t|nothing|never|no|leave|keep|thanks?)\b`)
 )
 

@@ -51,6 +51,13 @@ func Tidied(draft, old, file string) string {
 	if name := strings.Trim(first, "#/: "); (name == file || name == path.Base(file)) && !strings.Contains(old, first) && strings.TrimSpace(rest) != "" && (old != "" || first == name) {
 		draft = rest
 	}
+	// A function that it writes once more at the end is meant in place of the first.
+	if added, appended := strings.CutPrefix(draft, old); appended && strings.HasPrefix(strings.TrimSpace(added), "def ") {
+		lines, fresh := slices.Collect(strings.Lines(old)), slices.Collect(strings.Lines(strings.TrimSpace(added)+"\n"))
+		if at := only(lines, func(line string) bool { return standsFor(fresh[0], line) }); at >= 0 && extent(fresh) == len(fresh) && indentOf(lines[at]) == "" {
+			return strings.Join(slices.Replace(lines, at, at+extent(lines[at:]), fresh...), "")
+		}
+	}
 	before, after := filled(old), filled(draft)
 	if n := len(before); n > 1 && len(after) >= 2*n && slices.Equal(after[:n], before) && after[n] == before[0] && strings.HasPrefix(draft, old) {
 		return strings.TrimLeft(draft[len(old):], "\n")

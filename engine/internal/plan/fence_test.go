@@ -46,7 +46,7 @@ func TestWhatCodeTakesOutOrPutsRight(t *testing.T) {
 		{"a()\n  log.x(1);\nb()\n", "remove log.x calls", "a()\nb()\n"},
 		{"if a:\n  print(1)\nb()\n", "remove print calls", ""},
 		{"def f():\n    pass\n\n\nx = f()\n", `replace f with "from m import f"`, "from m import f\n\n\nx = f()\n"},
-		{"Recieve it, recieved.\n", "change recieve to receive", "Receive it, received.\n"},
+		{"Ancor it, ancored.\n", "change ancor to anchor", "Anchor it, anchored.\n"},
 		{"[1\n2,]", "fix the commas", "[1,\n2]"},
 		{"// MIT\nx\n", "add // MIT at the top", "// MIT\nx\n"},
 	} {
@@ -56,5 +56,12 @@ func TestWhatCodeTakesOutOrPutsRight(t *testing.T) {
 	}
 	if !Overcuts("a()\nb()\nlog(1)\n", "b()\nlog(1)\n", "remove log calls") || Overcuts("a()\nlog(1)\n", "a()\n", "remove log calls") {
 		t.Error("a removal was misjudged")
+	}
+}
+
+func TestAFunctionThatADraftRepeatsTakesThePlaceOfTheFirst(t *testing.T) {
+	const old = "def a():\n    return 1\n\n\ndef b():\n    return 2\n"
+	if got := Tidied(old+"\n\ndef a():\n    if x:\n        pass\n    return 3\n", old, "m.py"); got != strings.Replace(old, "    return 1", "    if x:\n        pass\n    return 3", 1) {
+		t.Errorf("got %q", got)
 	}
 }

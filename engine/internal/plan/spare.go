@@ -14,7 +14,7 @@ var (
 	testFile     = regexp.MustCompile(`(?i)(?:^|[/_.])(?:test|spec)s?[/_.]`)
 	testsStand   = regexp.MustCompile(`(?i)\btests?(?: themselves| itself)? (?:is|are) (?:right|correct|fine)|\b(?:not|don['’]t (?:change|touch|edit)|leave) the tests?\b`)
 	computes     = regexp.MustCompile(`(?i)\b(?:by|double|triple|halve|half|twice|percent|bump|increment)\b|%`)
-	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
+	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |\(already \w+\)$|(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
 	beyondNamed  = regexp.MustCompile(`(?i)\b(?:all|every\w*|other|others|rest|both|except|but|apart from|only|keep the)\b`)
 )
 
