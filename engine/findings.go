@@ -24,11 +24,11 @@ func (s *Session) gaps() []finding.Gap {
 	return finding.Gaps(s.state.task.request, slices.DeleteFunc(s.wasShown(), func(file string) bool { return len(s.peek(file)) > plan.Large }), s.peek)
 }
 
-func (s *Session) unusedFiles() ([]string, bool) {
+func (s *Session) unusedFiles(files []string) ([]string, bool) {
 	if !s.aids(aidFindings) {
 		return nil, false
 	}
-	return finding.UnusedFiles(s.state.task.request, survey.Files(s.config.Tools.Workspace), s.peek)
+	return finding.UnusedFiles(s.state.task.request, files, s.peek)
 }
 
 // findings are what a plan turns on, and the model would not see for itself.
@@ -39,12 +39,13 @@ func (s *Session) findings() (facts []string) {
 	for _, gap := range s.gaps() {
 		facts = append(facts, gap.String())
 	}
-	if home := finding.Definition(s.state.task.request, s.wasShown(), s.peek); home != "" {
+	shown, files := s.wasShown(), survey.Files(s.config.Tools.Workspace)
+	if home := finding.Definition(s.state.task.request, shown, s.peek); home != "" {
 		facts = append(facts, home)
 	}
-	unused, _ := s.unusedFiles()
-	for _, file := range s.wasShown() {
-		unused = append(unused, finding.UnusedPackages(s.state.task.request, file, survey.Files(s.config.Tools.Workspace), s.peek)...)
+	unused, _ := s.unusedFiles(files)
+	for _, file := range shown {
+		unused = append(unused, finding.UnusedPackages(s.state.task.request, file, files, s.peek)...)
 	}
 	if len(unused) > 0 {
 		facts = append(facts, "Nothing uses these, and all others are used: "+strings.Join(unused, ", "))
@@ -68,18 +69,22 @@ func (s *Session) tally() string {
 	if len(given) > 1 {
 		given = slices.DeleteFunc(sources, func(file string) bool { return !made(file) })
 	}
-	if len(given) != 1 || !s.aids(aidFindings) || len(s.peek(given[0])) == maxPeekBytes || !utf8.ValidString(s.peek(given[0])) || task.steered {
+	if len(given) != 1 || !s.aids(aidFindings) || task.steered {
 		return ""
 	}
-	return finding.Tally(task.request, demand.Asked(task.request), given[0], s.peek(given[0]))
+	text := s.peek(given[0])
+	if len(text) == maxPeekBytes || !utf8.ValidString(text) {
+		return ""
+	}
+	return finding.Tally(task.request, demand.Asked(task.request), given[0], text)
 }
 
 // heldToFindings lets a plan delete as unused only what is, and fill only the gaps that there are.
-func (s *Session) heldToFindings(steps []event.PlanStep) []event.PlanStep {
-	if unused, ok := s.unusedFiles(); ok {
-		steps = s.scene().Removing(steps, unused)
+func (s *Session) heldToFindings(scene plan.Scene, steps []event.PlanStep) []event.PlanStep {
+	if unused, ok := s.unusedFiles(scene.Files); ok {
+		steps = scene.Removing(steps, unused)
 	}
-	return s.scene().Filling(steps, s.gaps())
+	return scene.Filling(steps, s.gaps())
 }
 
 // rowsMade counts the table that the task has made, where the user asks how many.

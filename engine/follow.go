@@ -199,7 +199,7 @@ func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return s.state.conversation.Borrows(step.String()) })
 	c, scene := &s.state.task.course, s.scene()
 	if steps = scene.Vet(steps); c.planned() == 0 {
-		steps = s.heldToFindings(scene.Completed(steps))
+		steps = s.heldToFindings(scene, scene.Completed(steps))
 	}
 	if s.scripts() {
 		steps = scene.Computed(steps, c.shown)

@@ -79,8 +79,11 @@ func (s *Session) mayCompute() bool {
 func (s *Session) mayDebug() bool {
 	c := &s.state.task.course
 	last, failed := c.lastFailed()
+	if !failed || c.debugs >= maxDebugs || !s.aids(aidRecovery) {
+		return false
+	}
 	scene := s.scene()
-	return failed && c.debugs < maxDebugs && s.aids(aidRecovery) && scene.Buggy(last.Text, c.complaint) && (scene.Trial() != "" || len(s.written()) > 0)
+	return scene.Buggy(last.Text, c.complaint) && (scene.Trial() != "" || len(s.written()) > 0)
 }
 
 // hearDebug makes a plan of the corrected code in a reply.

@@ -44,5 +44,6 @@ func (s *Session) outOfScope(file string) bool {
 	// People write "the README".
 	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 	meant := stem != strings.ToLower(stem) && slices.Contains(strings.Fields(strings.NewReplacer(". ", " ", ",", " ").Replace(task.request+" ")), stem)
-	return !meant && !s.scene().Misnames(file) && !slices.ContainsFunc(task.scope, touch{path: file}.concerns) && !slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.path == file })
+	return !meant && !slices.ContainsFunc(task.scope, touch{path: file}.concerns) && !slices.ContainsFunc(task.agenda.touches, func(t touch) bool { return t.path == file }) &&
+		!s.scene().Misnames(file)
 }

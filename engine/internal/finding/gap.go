@@ -32,7 +32,7 @@ func Gaps(request string, files []string, text func(path string) string) (gaps [
 		return nil
 	}
 	settings := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return isCode.MatchString(file) || len(Keys(text(file))) == 0 })
-	if named := slices.DeleteFunc(slices.Clone(settings), func(file string) bool { return !isNamed(file, request) }); len(named) > 1 || len(named) == 1 && len(settings) == 1 {
+	if named := slices.DeleteFunc(slices.Clone(settings), func(file string) bool { return !isNamed(file, request) }); len(named) > 1 {
 		settings = named
 	}
 	if len(settings) == 0 {

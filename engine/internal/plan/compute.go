@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/survey"
 )
 
 // guard runs a script so that it writes no file but its target, which is put back if it fails. It stops slips; the sandbox is the boundary.
@@ -26,7 +27,7 @@ func Scripted(script, target string) string {
 }
 
 // Large is the size past which a file is not shown, or written anew, as a whole.
-const Large = 900
+const Large = survey.WholeBytes
 
 var (
 	dataFile   = regexp.MustCompile(`(?i)\.(?:csv|tsv|jsonl?|ndjson|log)$`)

@@ -29,14 +29,13 @@ func (s Scene) relinked(steps []event.PlanStep) []event.PlanStep {
 			last = i
 		}
 	}
+	if len(moved) == 0 {
+		return steps
+	}
 	var edits []event.PlanStep
 	var mended []string
 	for _, file := range s.Files {
-		if len(moved) == 0 {
-			break
-		}
-		kept := record.MatchString(path.Base(file)) && !strings.Contains(s.Asked, path.Base(file))
-		if found := s.repointed(file, moved); len(found) > 0 && !kept && !s.setAside(file) {
+		if found := s.repointed(file, moved); len(found) > 0 && !s.keepsRecord(file) && !s.setAside(file) {
 			edits, mended = append(edits, found...), append(mended, file, found[0].Path)
 		}
 	}

@@ -84,8 +84,12 @@ func (s Scene) mending(command, complaint string) (event.PlanStep, bool) {
 	}
 	if strings.Contains(complaint, "JSON") {
 		if at := only(s.Files, func(file string) bool {
-			repaired, ok := RepairedJSON(s.Text(file))
-			return path.Ext(file) == ".json" && ok && repaired != s.Text(file)
+			if path.Ext(file) != ".json" {
+				return false
+			}
+			text := s.Text(file)
+			repaired, ok := RepairedJSON(text)
+			return ok && repaired != text
 		}); at >= 0 {
 			return event.PlanStep{Verb: event.EditStep, Path: s.Files[at], Text: "mend its commas"}, true
 		}

@@ -25,7 +25,7 @@ func (s Scene) withOnlyMeant(command string) string {
 		return command
 	}
 	meant := slices.DeleteFunc(strings.Fields(m[2]), func(file string) bool {
-		return !slices.ContainsFunc(strings.FieldsFunc(strings.TrimSuffix(path.Base(file), path.Ext(file)), isSeparator), s.says)
+		return !slices.ContainsFunc(strings.FieldsFunc(stem(file), isSeparator), s.says)
 	})
 	if len(meant) == 0 {
 		return command
@@ -48,7 +48,7 @@ func (s Scene) setAside(file string) bool {
 	if isProgramFile(file) && codeStands.MatchString(s.Asked) {
 		return true
 	}
-	name := `(?:the )?\S*\b` + regexp.QuoteMeta(strings.TrimSuffix(path.Base(file), path.Ext(file))) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
+	name := `(?:the )?\S*\b` + regexp.QuoteMeta(stem(file)) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
 	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave|(?:losing|keep|lose) (?:my|the) (?:\w+ )?(?:edits|changes|work) (?:to|in|on)) ` + name)
 	return aside.MatchString(s.Asked) && !regexp.MustCompile(`(?i)`+name).MatchString(aside.ReplaceAllString(s.Asked, " "))
 }

@@ -105,12 +105,16 @@ func (s Scene) holders(text string) (files []string) {
 	}
 	holds, isMeant := whole(text), s.places()
 	for _, file := range s.Files {
-		kept := record.MatchString(path.Base(file)) && !strings.Contains(s.Asked, path.Base(file))
-		if !kept && isMeant(file) && holds.MatchString(s.Text(file)) && (reserved == "" || !spared(file)) {
+		if !s.keepsRecord(file) && isMeant(file) && holds.MatchString(s.Text(file)) && (reserved == "" || !spared(file)) {
 			files = append(files, file)
 		}
 	}
 	return files[:min(len(files), MaxSteps)]
+}
+
+// keepsRecord reports whether a file tells of the past, and the request does not name it.
+func (s Scene) keepsRecord(file string) bool {
+	return record.MatchString(path.Base(file)) && !strings.Contains(s.Asked, path.Base(file))
 }
 
 var languages = map[string]string{"python": ".py", "markdown": ".md", "javascript": ".js", "typescript": ".ts", "go": ".go", "html": ".html", "json": ".json", "text": ".txt"}

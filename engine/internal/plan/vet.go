@@ -67,8 +67,8 @@ func (s Scene) unasked(step event.PlanStep) bool {
 		return true
 	}
 	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
-		stem := strings.ToLower(strings.TrimSuffix(path.Base(step.Path), path.Ext(step.Path)))
-		embellishes := ownLine.MatchString(step.Text) && !strings.Contains(strings.ToLower(s.Asked), stem) && slices.ContainsFunc(s.Files, func(file string) bool { return strings.Contains(s.Asked, file) })
+		name := strings.ToLower(stem(step.Path))
+		embellishes := ownLine.MatchString(step.Text) && !strings.Contains(strings.ToLower(s.Asked), name) && slices.ContainsFunc(s.Files, func(file string) bool { return strings.Contains(s.Asked, file) })
 		return embellishes || Moot(s.Text(step.Path), step.Text) || s.Barred != nil && s.Barred(step.Path)
 	}
 	return step.Verb == event.RunStep && slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {

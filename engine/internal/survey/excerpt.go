@@ -12,7 +12,7 @@ const maxPassages = 3
 // excerpts shows a large file as its head, and the passages that have the request's rare words.
 func (f *file) excerpts(asked []string) (shown []Excerpt, size int) {
 	const framing = 40
-	if len(f.text) <= wholeBytes && f.text != "" {
+	if len(f.text) <= WholeBytes && f.text != "" {
 		return []Excerpt{{Path: f.path}}, framing + len(f.text)
 	}
 	lines := splitLines(f.text)

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// wholeBytes is the largest file that is shown, and written anew, as a whole.
-	wholeBytes = 900
+	// WholeBytes is the largest file that is shown, and written anew, as a whole.
+	WholeBytes = 900
 	// rareLines is the most lines that a word may be on, and still point at a place.
 	rareLines    = 6
 	passageLines = 20
@@ -34,7 +34,7 @@ var (
 // Passage is the part of a file to write anew for a change. request is searched when the change itself points nowhere.
 // It reports false if neither does.
 func Passage(path, text, change, request string) (Excerpt, bool) {
-	if len(text) <= wholeBytes {
+	if len(text) <= WholeBytes {
 		return Excerpt{Path: path}, true
 	}
 	lines := splitLines(text)

@@ -183,7 +183,7 @@ func followReferences(files []*file) {
 	for range 2 {
 		var text strings.Builder
 		for _, f := range from[:min(len(from), maxShown)] {
-			if len(f.text) <= wholeBytes {
+			if len(f.text) <= WholeBytes {
 				text.WriteString(strings.ToLower(f.text) + "\n")
 			}
 		}
