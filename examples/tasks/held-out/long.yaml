@@ -1,711 +1,655 @@
 # Held-out tasks of three to eight tool calls, written by a model that had not seen the engine or the other cases.
-# Do not tune on them. Each is judged by its end state, and its last check covers the files that must not change.
+# Do not tune on them. Each is judged by its end state or answer, and its last check covers the files that must not change.
 
-- id: extended-files-rename-function
-  request: calc_fee is a vague name. Call it late_fee everywhere in this project.
+- id: large-rename-function
+  request: calc is a terrible name. Rename that function to shipping_cost, and update everything that uses it.
   files:
-    fees.py: |
-      DAILY_CENTS = 25
+    rates.py: |
+      def calc(weight):
+          return 4 + 2 * weight
 
 
-      def calc_fee(days_late):
-          return max(0, days_late) * DAILY_CENTS
-    reminders.py: |
-      from fees import calc_fee
+      def calc_tax(amount):
+          return amount / 5
+    checkout.py: |
+      from rates import calc, calc_tax
 
 
-      def reminder(title, days_late):
-          return f"{title} is overdue: {calc_fee(days_late)} cents"
-    accounts.py: |
-      import fees
+      def total(price, weight):
+          return price + calc(weight) + calc_tax(price)
+    quote.py: |
+      import rates
 
 
-      def balance(loans):
-          return sum(fees.calc_fee(days) for days in loans)
-    catalog.py: |
-      def shelf(title):
-          return title[0].upper()
+      def quote(weight):
+          return f"Shipping: {rates.calc(weight)}"
+    labels.py: |
+      def label(order):
+          return f"#{order}"
   checks:
     - command: |
         python3 -B - <<'EOF'
-        import fees, reminders, accounts
-        assert fees.late_fee(3) == 75
-        assert reminders.reminder("Atlas", 2) == "Atlas is overdue: 50 cents"
-        assert accounts.balance([1, -4, 2]) == 75
+        import re, rates, checkout, quote
+        assert rates.shipping_cost(3) == 10 and rates.calc_tax(50) == 10
+        assert checkout.total(50, 1) == 66 and quote.quote(2) == "Shipping: 8"
+        for p in "rates.py", "checkout.py", "quote.py":
+            assert not re.search(r"\bcalc\b", re.sub("#.*", "", open(p).read())), p
         EOF
-    - '["fees.py", "reminders.py", "accounts.py"].all(p, !files[p].contains("calc_fee"))'
-    - files["catalog.py"] == "def shelf(title):\n    return title[0].upper()\n"
+    - files["labels.py"] == "def label(order):\n    return f\"#{order}\"\n"
   script:
-    - search_files:
-        pattern: calc_fee
-    - edit_file:
-        path: fees.py
-        old: calc_fee
-        new: late_fee
-        all: true
-    - edit_file:
-        path: reminders.py
-        old: calc_fee
-        new: late_fee
-        all: true
-    - edit_file:
-        path: accounts.py
-        old: calc_fee
-        new: late_fee
-        all: true
-    - It is late_fee now in fees.py, reminders.py and accounts.py.
-
-- id: extended-files-nav-link
-  request: In the nav of each HTML page under site/, add a link to https://shop.example.com labelled Shop, after the Contact link.
-  files:
-    site/index.html: |
-      <!doctype html>
-      <title>Home</title>
-      <nav>
-        <a href="index.html">Home</a>
-        <a href="classes.html">Classes</a>
-        <a href="contact.html">Contact</a>
-      </nav>
-      <h1>The pottery studio</h1>
-    site/classes.html: |
-      <!doctype html>
-      <title>Classes</title>
-      <nav>
-        <a href="index.html">Home</a>
-        <a href="classes.html">Classes</a>
-        <a href="contact.html">Contact</a>
-      </nav>
-      <h1>Weekly classes</h1>
-    site/contact.html: |
-      <!doctype html>
-      <title>Contact</title>
-      <nav>
-        <a href="index.html">Home</a>
-        <a href="classes.html">Classes</a>
-        <a href="contact.html">Contact</a>
-      </nav>
-      <h1>Write to studio@example.com</h1>
-    site/style.css: |
-      nav a { margin-right: 1em; }
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import re
-        for name, heading in [("index", "The pottery studio"), ("classes", "Weekly classes"), ("contact", "Write to studio@example.com")]:
-            text = open(f"site/{name}.html").read()
-            nav = re.search(r"<nav>(.*?)</nav>", text, re.S).group(1)
-            links = re.findall(r"""<a\s[^>]*?href=["']([^"']+?)/?["'][^>]*>\s*(.*?)\s*</a>""", nav, re.S)
-            assert links == [("index.html", "Home"), ("classes.html", "Classes"), ("contact.html", "Contact"), ("https://shop.example.com", "Shop")], name
-            assert f"<h1>{heading}</h1>" in text and "<title>" in text, name
-        EOF
-    - 'files["site/style.css"] == "nav a { margin-right: 1em; }\n"'
-  script:
-    - search_files:
-        pattern: Contact</a>
-        path: site
-    - edit_file:
-        path: site/index.html
-        old: <a href="contact.html">Contact</a>
-        new: |-
-          <a href="contact.html">Contact</a>
-            <a href="https://shop.example.com">Shop</a>
-    - edit_file:
-        path: site/classes.html
-        old: <a href="contact.html">Contact</a>
-        new: |-
-          <a href="contact.html">Contact</a>
-            <a href="https://shop.example.com">Shop</a>
-    - edit_file:
-        path: site/contact.html
-        old: <a href="contact.html">Contact</a>
-        new: |-
-          <a href="contact.html">Contact</a>
-            <a href="https://shop.example.com">Shop</a>
-    - All three pages now have a Shop link after Contact.
-
-- id: extended-files-move-doc
-  request: Move INSTALL.md into docs/ as installation.md without breaking the links that point to it.
-  files:
-    INSTALL.md: |
-      # Installing
-
-      Copy tidemark to a folder on your PATH.
-    README.md: |
-      # tidemark
-
-      Prints tide tables. Start with the [install guide](INSTALL.md), then read the [FAQ](docs/faq.md).
-    docs/faq.md: |
-      # FAQ
-
-      ## The command is not found
-
-      Go through [the install steps](../INSTALL.md) again.
-    docs/formats.md: |
-      # Formats
-
-      Output is plain text or CSV.
-  checks:
-    - '!("INSTALL.md" in files) && files["docs/installation.md"].contains("Copy tidemark to a folder on your PATH.")'
-    - command: |
-        python3 -B - <<'EOF'
-        import os, re
-        def targets(path):
-            links = re.findall(r"\]\(([^)]+)\)", open(path).read())
-            return [os.path.normpath(l[1:] if l.startswith("/") else os.path.join(os.path.dirname(path), l)) for l in links]
-        assert targets("README.md") == ["docs/installation.md", "docs/faq.md"]
-        assert targets("docs/faq.md") == ["docs/installation.md"]
-        EOF
-    - files["docs/formats.md"] == "# Formats\n\nOutput is plain text or CSV.\n"
-  script:
-    - search_files:
-        pattern: INSTALL\.md
     - shell:
-        command: mv INSTALL.md docs/installation.md
-    - edit_file:
-        path: README.md
-        old: (INSTALL.md)
-        new: (docs/installation.md)
-    - edit_file:
-        path: docs/faq.md
-        old: (../INSTALL.md)
-        new: (installation.md)
-    - I moved it to docs/installation.md and updated the links in README.md and docs/faq.md.
+        command: grep -rnw calc .
+    - shell:
+        command: sed -i 's/\bcalc\b/shipping_cost/g' rates.py checkout.py quote.py
+    - shell:
+        command: python3 -B -c 'import checkout, quote; print(checkout.total(50, 1), quote.quote(2))'
+    - Renamed it in rates.py, checkout.py and quote.py.
 
-- id: extended-files-port-table
-  request: I can never remember which service is on which port. Go through services/ and write a PORTS.md at the top level with one line for each service, giving its name and port.
+- id: large-failing-test
+  request: python3 -m unittest is failing. Find out why and fix it. The tests are right, so leave them alone.
   files:
-    services/billing/service.yaml: |
-      name: billing
-      replicas: 2
-      port: 7310
-    services/gateway/service.yaml: |
-      name: gateway
-      replicas: 3
-      port: 7080
-    services/search/service.yaml: |
-      name: search
-      replicas: 1
-      port: 7425
-    README.md: |
-      # Platform
+    paging.py: |
+      def page_count(total, per_page):
+          """Return how many pages are needed to show all the items."""
+          return total // per_page
 
-      Each service has a folder under services/.
+
+      def page(items, number, per_page):
+          """Return one page. Pages are numbered from 1."""
+          start = (number - 1) * per_page
+          return items[start:start + per_page]
+    test_paging.py: |
+      import unittest
+
+      from paging import page, page_count
+
+
+      class PagingTest(unittest.TestCase):
+          def test_full_pages(self):
+              self.assertEqual(page_count(20, 10), 2)
+
+          def test_partial_page(self):
+              self.assertEqual(page_count(21, 10), 3)
+
+          def test_second_page(self):
+              self.assertEqual(page([1, 2, 3, 4, 5], 2, 2), [3, 4])
   checks:
+    - command: python3 -B -m unittest
     - command: |
         python3 -B - <<'EOF'
-        lines = open("PORTS.md").read().lower().splitlines()
-        ports = {"billing": "7310", "gateway": "7080", "search": "7425"}
-        for name, port in ports.items():
-            assert any(name in l and [p for p in ports.values() if p in l] == [port] for l in lines), name
+        from paging import page_count
+        assert [page_count(*a) for a in ((1, 5), (5, 5), (6, 5), (100, 7))] == [1, 1, 2, 15]
         EOF
-    - |-
-      files["services/billing/service.yaml"] == "name: billing\nreplicas: 2\nport: 7310\n" &&
-      files["services/gateway/service.yaml"] == "name: gateway\nreplicas: 3\nport: 7080\n" &&
-      files["services/search/service.yaml"] == "name: search\nreplicas: 1\nport: 7425\n"
-    - files["README.md"] == "# Platform\n\nEach service has a folder under services/.\n"
-  script:
-    - search_files:
-        path: services
-    - read_file:
-        path: services/billing/service.yaml
-    - read_file:
-        path: services/gateway/service.yaml
-    - read_file:
-        path: services/search/service.yaml
-    - write_file:
-        path: PORTS.md
-        content: |
-          # Ports
-
-          - billing: 7310
-          - gateway: 7080
-          - search: 7425
-    - PORTS.md lists the three services with their ports.
-
-- id: extended-large-failed-job
-  request: One of the jobs in logs/scheduler.log failed last night. What was that job called, and what went wrong?
-  files:
-    scheduler.conf: |
-      workers = 2
-      log = logs/scheduler.log
-  setup: |
-    mkdir -p logs
-    python3 - <<'EOF'
-    names = ["refresh-cache", "send-digest", "prune-sessions", "sync-stock", "rebuild-sitemap"]
-    with open("logs/scheduler.log", "w") as f:
-        for i in range(1500):
-            t = "2025-02-11 %02d:%02d:%02d" % (i * 12 // 3600, i * 12 // 60 % 60, i * 12 % 60)
-            job, bad = 1000 + i, i == 1093
-            print(t, "INFO job=%d started name=%s" % (job, "archive-invoices" if bad else names[i % 5]), file=f)
-            print(t, "INFO job=%d running on worker-%d" % (job, i % 2 + 1), file=f)
-            if bad:
-                print(t, "ERROR job=%d failed: disk quota exceeded on /srv/cold" % job, file=f)
-            else:
-                print(t, "INFO job=%d finished in %dms" % (job, 40 + i * 37 % 900), file=f)
-    EOF
-  checks:
-    - answer.matches(r'(?i)archive.invoices')
-    - answer.matches(r'(?i)quota')
     - command: |
         python3 -B - <<'EOF'
         import hashlib
-        assert hashlib.sha256(open('logs/scheduler.log', "rb").read()).hexdigest() == 'bc877fd0e814020a8d1cb4ecf4f11ab282becb645ebc8b973dfcaa1b9ebd2c59'
+        for path, digest in {
+            "test_paging.py": "940a57124a3f84a4",
+        }.items():
+            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
         EOF
-    - files["scheduler.conf"] == "workers = 2\nlog = logs/scheduler.log\n"
   script:
-    - search_files:
-        pattern: ERROR|failed
-        path: logs/scheduler.log
-    - search_files:
-        pattern: 'job=2093 '
-        path: logs/scheduler.log
+    - shell:
+        command: python3 -B -m unittest
     - read_file:
-        path: logs/scheduler.log
-        offset: 3275
-        limit: 10
-    - Job 2093, archive-invoices, failed because the disk quota was exceeded on /srv/cold.
+        path: paging.py
+    - edit_file:
+        path: paging.py
+        old: total // per_page
+        new: (total + per_page - 1) // per_page
+    - shell:
+        command: python3 -B -m unittest
+    - page_count rounded down and lost the last page. It now rounds up.
 
-- id: extended-large-tenant-limit
-  request: tenant-0612 has upgraded. In tenants.ini, set their plan to business and their seats to 40.
+- id: large-release
+  request: Time to cut 2.4.0. Bump the version in pyproject.toml and ledger/__init__.py, and change the "Unreleased" heading in the changelog to 2.4.0 (no date).
   files:
-    plans.txt: |
-      starter
-      team
-      business
+    pyproject.toml: |
+      [project]
+      name = "ledger"
+      version = "2.3.1"
+      dependencies = ["tabulate>=0.9"]
+    ledger/__init__.py: |
+      __version__ = "2.3.1"
+    ledger/money.py: |
+      def cents(amount):
+          return round(amount * 100)
+    CHANGELOG.md: |
+      # Changelog
+
+      ## Unreleased
+
+      - Export to CSV.
+
+      ## 2.3.1
+
+      - Fix rounding of refunds.
+  checks:
+    - command: |
+        python3 -B - <<'EOF'
+        import ledger
+        def lines(p): return [l.strip().replace("'", '"') for l in open(p) if l.strip()]
+        assert ledger.__version__ == "2.4.0"
+        assert lines("pyproject.toml") == ["[project]", 'name = "ledger"', 'version = "2.4.0"', 'dependencies = ["tabulate>=0.9"]']
+        assert lines("CHANGELOG.md") == ["# Changelog", "## 2.4.0", "- Export to CSV.", "## 2.3.1", "- Fix rounding of refunds."]
+        EOF
+    - files["ledger/money.py"] == "def cents(amount):\n    return round(amount * 100)\n"
+  script:
+    - shell:
+        command: cat pyproject.toml ledger/__init__.py CHANGELOG.md
+    - edit_file:
+        path: pyproject.toml
+        old: 2.3.1
+        new: 2.4.0
+    - edit_file:
+        path: ledger/__init__.py
+        old: 2.3.1
+        new: 2.4.0
+    - edit_file:
+        path: CHANGELOG.md
+        old: '## Unreleased'
+        new: '## 2.4.0'
+    - All three now say 2.4.0.
+
+- id: large-log-culprit
+  request: Look through gateway.log and tell me which endpoint returned the most 502s, and how many it had.
   setup: |
-    python3 - <<'EOF'
-    with open("tenants.ini", "w") as f:
-        for i in range(1, 901):
-            f.write("[tenant-%04d]\nregion = %s\nplan = %s\nseats = %d\n\n" % (i, ["eu", "us", "ap"][i % 3], ["starter", "team"][i % 2], 5 + i % 4 * 5))
+    python3 -B - <<'EOF'
+    paths = ["/v1/search", "/v1/users", "/v1/search", "/v1/invoices", "/v1/carts"]
+    with open("gateway.log", "w") as f:
+        for i in range(6000):
+            path = paths[i % 5]
+            status = 502 if (i // 5) % (14 if path == "/v1/invoices" else 61) == 3 else 404 if i % 41 == 0 else 200
+            f.write(f"2025-03-04T{i // 3600 + 9:02d}:{i // 60 % 60:02d}:{i % 60:02d}Z GET {path} {status} {20 + i * 7 % 400}ms\n")
+    EOF
+  checks:
+    - answer.matches(r'/v1/invoices')
+    - answer.matches(r'\b86\b')
+    - command: |
+        python3 -B - <<'EOF'
+        import hashlib
+        for path, digest in {
+            "gateway.log": "427cf6f10d733fc7",
+        }.items():
+            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
+        EOF
+  script:
+    - shell:
+        command: head -3 gateway.log
+    - shell:
+        command: wc -l gateway.log
+    - shell:
+        command: awk '$4 == 502 {print $3}' gateway.log | sort | uniq -c | sort -rn
+    - /v1/invoices, with 86.
+
+- id: large-one-queue
+  request: In queues.conf, give the thumbnails queue 8 retries and a timeout of 120. All the other queues stay as they are.
+  files:
+    README.md: |
+      Workers read queues.conf when they start.
+  setup: |
+    python3 -B - <<'EOF'
+    with open("queues.conf", "w") as f:
+        for i in range(600):
+            name = "thumbnails" if i == 417 else f"tenant{i:03d}"
+            f.write(f"[queue.{name}]\nworkers = {i % 4 + 1}\nretries = 3\ntimeout = 30\n\n")
     EOF
   checks:
     - command: |
         python3 -B - <<'EOF'
         import configparser
         c = configparser.ConfigParser()
-        c.read("tenants.ini")
-        want = {"tenant-%04d" % i: {"region": ["eu", "us", "ap"][i % 3], "plan": ["starter", "team"][i % 2], "seats": str(5 + i % 4 * 5)} for i in range(1, 901)}
-        want["tenant-0612"].update(plan="business", seats="40")
+        c.read("queues.conf")
+        want = {f"queue.tenant{i:03d}": {"workers": str(i % 4 + 1), "retries": "3", "timeout": "30"} for i in range(600) if i != 417}
+        want["queue.thumbnails"] = {"workers": "2", "retries": "8", "timeout": "120"}
         assert {s: dict(c[s]) for s in c.sections()} == want
         EOF
-    - files["plans.txt"] == "starter\nteam\nbusiness\n"
+    - files["README.md"] == "Workers read queues.conf when they start.\n"
   script:
-    - search_files:
-        pattern: tenant-0612
-        path: tenants.ini
-    - read_file:
-        path: tenants.ini
-        offset: 3056
-        limit: 5
+    - shell:
+        command: grep -n -A4 thumbnails queues.conf
     - edit_file:
-        path: tenants.ini
+        path: queues.conf
         old: |-
-          [tenant-0612]
-          region = eu
-          plan = starter
-          seats = 5
+          [queue.thumbnails]
+          workers = 2
+          retries = 3
+          timeout = 30
         new: |-
-          [tenant-0612]
-          region = eu
-          plan = business
-          seats = 40
-    - tenant-0612 is now on the business plan with 40 seats.
+          [queue.thumbnails]
+          workers = 2
+          retries = 8
+          timeout = 120
+    - shell:
+        command: grep -A4 thumbnails queues.conf
+    - The thumbnails queue now has 8 retries and a timeout of 120.
 
-- id: extended-large-extract-rows
-  request: Can you pull the readings above 8 degrees out of data/freezers.csv into too-warm.csv? Keep the header row.
-  files:
-    data/units.txt: |
-      F1 loading dock
-      F2 kitchen
-      F3 cellar
+- id: large-overdue-rows
+  request: From loans.csv, pull the rows whose status is overdue into overdue.csv, header included. Then tell me what their fees add up to.
   setup: |
-    mkdir -p data
-    python3 - <<'EOF'
-    with open("data/freezers.csv", "w") as f:
-        f.write("reading,unit,celsius\n")
-        for i in range(1, 6001):
-            t = 5.25 + i % 9 if i > 800 and i % 173 == 0 else -20 + i * 7 % 50 / 10
-            f.write("%d,F%d,%.2f\n" % (i, i % 3 + 1, t))
+    python3 -B - <<'EOF'
+    with open("loans.csv", "w") as f:
+        f.write("loan,branch,status,fee\n")
+        for i in range(1, 3001):
+            status = "overdue" if i % 17 == 0 else "open" if i % 3 == 0 else "returned"
+            f.write(f"L{i:05d},{('north', 'harbour', 'central', 'west')[i % 4]},{status},{i % 13 + 1}\n")
     EOF
   checks:
     - command: |
         python3 -B - <<'EOF'
         import csv
-        rows = list(csv.reader(open("data/freezers.csv")))
-        got = [r for r in csv.reader(open("too-warm.csv")) if r]
-        assert got[0] == rows[0]
-        assert len(got) > 1 and sorted(got[1:]) == sorted(r for r in rows[1:] if float(r[2]) > 8)
+        rows = list(csv.reader(open("loans.csv")))
+        assert [r for r in csv.reader(open("overdue.csv")) if r] == rows[:1] + [r for r in rows if r[2] == "overdue"]
         EOF
+    - answer.matches(r'\b1[, ]?237\b')
     - command: |
         python3 -B - <<'EOF'
         import hashlib
-        assert hashlib.sha256(open('data/freezers.csv', "rb").read()).hexdigest() == '86a6935fedd01bfe77dbc9727a41d26a1a06effd5f63578082ccc49e804ab969'
+        for path, digest in {
+            "loans.csv": "f2bd433756b05e0d",
+        }.items():
+            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
         EOF
-    - files["data/units.txt"] == "F1 loading dock\nF2 kitchen\nF3 cellar\n"
   script:
-    - read_file:
-        path: data/freezers.csv
-        limit: 5
     - shell:
-        command: awk -F, 'NR == 1 || $3 > 8' data/freezers.csv > too-warm.csv
+        command: head -3 loans.csv
     - shell:
-        command: wc -l too-warm.csv
-    - too-warm.csv has the header and the readings above 8 degrees.
+        command: awk -F, 'NR == 1 || $3 == "overdue"' loans.csv > overdue.csv
+    - shell:
+        command: awk -F, 'NR > 1 {s += $4} END {print s}' overdue.csv
+    - Wrote overdue.csv. The fees add up to 1237.
 
-- id: extended-large-wrong-method
-  request: cancel_subscription in client.py sends a GET, but the API wants a DELETE. Fix that.
+- id: large-move-images
+  request: Move the svg files from the top folder into a new img/ folder and fix the references in the HTML pages so nothing breaks.
   files:
-    transport.py: |
-      def send(method, path):
-          return method, "https://api.example.com" + path
-  setup: |
-    python3 - <<'EOF'
-    def function(name, doc, path):
-        return '\n\ndef %s(item_id):\n    """%s"""\n    path = f"%s/{item_id}"\n    return send("GET", path)\n' % (name, doc, path)
-    with open("client.py", "w") as f:
-        f.write("from transport import send\n")
-        for i in range(700):
-            if i == 480:
-                f.write(function("cancel_subscription", "Cancel a subscription.", "/subscriptions"))
-            f.write(function("get_report_%03d" % i, "Fetch report %d." % i, "/reports/%03d" % i))
-    EOF
+    index.html: |
+      <link rel="stylesheet" href="site.css">
+      <img src="logo.svg" alt="Logo">
+      <a href="visit.html">Visit us</a>
+    visit.html: |
+      <img src="logo.svg" alt="Logo">
+      <h1>Find us</h1>
+      <img src="map.svg" alt="Map">
+    logo.svg: |
+      <svg><circle r="8"/></svg>
+    map.svg: |
+      <svg><rect width="9" height="4"/></svg>
+    site.css: |
+      img { max-width: 100%; }
   checks:
+    - '!("logo.svg" in files) && !("map.svg" in files)'
+    - files["img/logo.svg"].contains("<circle") && files["img/map.svg"].contains("<rect")
     - command: |
         python3 -B - <<'EOF'
-        import client
-        assert client.cancel_subscription(7) == ("DELETE", "https://api.example.com/subscriptions/7")
-        for i in range(700):
-            assert getattr(client, "get_report_%03d" % i)(7) == ("GET", "https://api.example.com/reports/%03d/7" % i)
+        def lines(p): return [l.strip().replace('"./img/', '"img/') for l in open(p) if l.strip()]
+        logo = '<img src="img/logo.svg" alt="Logo">'
+        assert lines("index.html") == ['<link rel="stylesheet" href="site.css">', logo, '<a href="visit.html">Visit us</a>']
+        assert lines("visit.html") == [logo, "<h1>Find us</h1>", '<img src="img/map.svg" alt="Map">']
         EOF
-    - files["transport.py"] == "def send(method, path):\n    return method, \"https://api.example.com\" + path\n"
+    - 'files["site.css"] == "img { max-width: 100%; }\n"'
   script:
-    - search_files:
-        pattern: def cancel_subscription
-        path: client.py
-    - read_file:
-        path: client.py
-        offset: 2880
-        limit: 15
-    - edit_file:
-        path: client.py
-        old: |2-
-              path = f"/subscriptions/{item_id}"
-              return send("GET", path)
-        new: |2-
-              path = f"/subscriptions/{item_id}"
-              return send("DELETE", path)
-    - cancel_subscription now sends DELETE.
+    - shell:
+        command: grep -rn '\.svg' .
+    - shell:
+        command: mkdir img && mv *.svg img/
+    - shell:
+        command: sed -i 's|src="|src="img/|' index.html visit.html
+    - Moved both images and updated both pages.
 
-- id: extended-parts-flag-and-docs
-  request: Give wordcount.py a --lines flag that prints the number of lines instead of words, and mention the flag in the README.
+- id: large-add-flag
+  request: Can you give top_words.py a --limit option for how many words it prints? Default should stay 3. Mention it under Options in the README too.
   files:
-    wordcount.py: |
+    top_words.py: |
       import argparse
+      from collections import Counter
 
       parser = argparse.ArgumentParser()
-      parser.add_argument("path")
+      parser.add_argument("file")
+      parser.add_argument("--lower", action="store_true")
       args = parser.parse_args()
 
-      with open(args.path) as f:
-          text = f.read()
-      print(len(text.split()))
+      text = open(args.file).read()
+      if args.lower:
+          text = text.lower()
+      for word, count in Counter(text.split()).most_common(3):
+          print(word, count)
     README.md: |
-      # wordcount
+      # top_words
 
-      Run `python3 wordcount.py FILE` to count the words in a file.
+      Prints the most common words of a file.
+
+      ## Options
+
+      - `--lower`: ignore case.
     sample.txt: |
-      the tide comes in
-      the tide goes out
-      again
+      rain rain rain rain rain sun sun sun sun fog fog fog hail hail Rain
   checks:
     - command: |
         python3 -B - <<'EOF'
-        import re, subprocess
-        def numbers(*args):
-            return re.findall(r"\d+", subprocess.check_output(["python3", "wordcount.py", *args], text=True))
-        assert numbers("sample.txt") == ["9"]
-        assert numbers("--lines", "sample.txt") == ["3"]
+        import subprocess
+        def run(*a): return subprocess.check_output(["python3", "-B", "top_words.py", "sample.txt", *a], text=True).splitlines()
+        assert run() == ["rain 5", "sun 4", "fog 3"]
+        assert run("--limit", "4") == ["rain 5", "sun 4", "fog 3", "hail 2"]
+        assert run("--limit", "1", "--lower") == ["rain 6"]
+        intro, options = open("README.md").read().split("## Options", 1)
+        assert "most common words" in intro and "--limit" in options and "--lower" in options
         EOF
-    - files["README.md"].contains("--lines") && files["README.md"].contains("wordcount.py")
-    - files["sample.txt"] == "the tide comes in\nthe tide goes out\nagain\n"
+    - files["sample.txt"] == "rain rain rain rain rain sun sun sun sun fog fog fog hail hail Rain\n"
   script:
+    - read_file:
+        path: top_words.py
     - edit_file:
-        path: wordcount.py
-        old: args = parser
+        path: top_words.py
+        old: args = parser.parse_args()
         new: |-
-          parser.add_argument("--lines", action="store_true", help="count lines instead of words")
-          args = parser
+          parser.add_argument("--limit", type=int, default=3)
+          args = parser.parse_args()
     - edit_file:
-        path: wordcount.py
-        old: print(len(text.split()))
-        new: print(len(text.splitlines() if args.lines else text.split()))
+        path: top_words.py
+        old: most_common(3)
+        new: most_common(args.limit)
+    - read_file:
+        path: README.md
     - edit_file:
         path: README.md
-        old: in a file.
-        new: in a file. Add `--lines` to count its lines instead.
-    - shell:
-        command: python3 wordcount.py --lines sample.txt
-    - I added --lines and described it in the README.
+        old: '- `--lower`: ignore case.'
+        new: |-
+          - `--lower`: ignore case.
+          - `--limit N`: print N words. The default is 3.
+    - Added --limit and documented it.
 
-- id: extended-parts-archive-and-count
-  request: Move the 2023 files in exports/ to a new folder, exports/old, and tell me how many you moved.
+- id: large-env-example
+  request: .env.example has fallen behind. Add whichever environment variables the code in app/ reads that aren't listed there yet, with empty values.
   files:
-    exports/2023-07.csv: |
-      day,visits
-      2023-07-01,310
-    exports/2023-08.csv: |
-      day,visits
-      2023-08-01,295
-    exports/2023-09.csv: |
-      day,visits
-      2023-09-01,342
-    exports/2023-10.csv: |
-      day,visits
-      2023-10-01,377
-    exports/2023-11.csv: |
-      day,visits
-      2023-11-01,401
-    exports/2023-12.csv: |
-      day,visits
-      2023-12-01,268
-    exports/2024-01.csv: |
-      day,visits
-      2024-01-01,390
-    exports/2024-02.csv: |
-      day,visits
-      2024-02-01,415
+    .env.example: |
+      DATABASE_URL=postgres://db.example.com/app
+      LOG_LEVEL=info
+    app/db.py: |
+      import os
+
+      URL = os.environ["DATABASE_URL"]
+    app/mail.py: |
+      import os
+
+      HOST = os.environ["SMTP_HOST"]
+      SENDER = os.getenv("MAIL_FROM")
+      RETRIES = 3
+    app/web.py: |
+      import os
+
+      LEVEL = os.getenv("LOG_LEVEL")
+      CDN = os.environ.get("ASSET_URL")
   checks:
+    - command: |
+        python3 -B - <<'EOF'
+        pairs = [l.split("=", 1) for l in open(".env.example") if l.strip() and not l.startswith("#")]
+        assert sorted((k.strip(), v.strip().strip("\"'")) for k, v in pairs) == [
+            ("ASSET_URL", ""), ("DATABASE_URL", "postgres://db.example.com/app"),
+            ("LOG_LEVEL", "info"), ("MAIL_FROM", ""), ("SMTP_HOST", "")]
+        EOF
     - |-
-      !("exports/2023-07.csv" in files) && files["exports/old/2023-07.csv"] == "day,visits\n2023-07-01,310\n" &&
-      !("exports/2023-08.csv" in files) && files["exports/old/2023-08.csv"] == "day,visits\n2023-08-01,295\n" &&
-      !("exports/2023-09.csv" in files) && files["exports/old/2023-09.csv"] == "day,visits\n2023-09-01,342\n" &&
-      !("exports/2023-10.csv" in files) && files["exports/old/2023-10.csv"] == "day,visits\n2023-10-01,377\n" &&
-      !("exports/2023-11.csv" in files) && files["exports/old/2023-11.csv"] == "day,visits\n2023-11-01,401\n" &&
-      !("exports/2023-12.csv" in files) && files["exports/old/2023-12.csv"] == "day,visits\n2023-12-01,268\n"
-    - answer.matches(r'(?i)\b(6|six)\b')
-    - |-
-      files["exports/2024-01.csv"] == "day,visits\n2024-01-01,390\n" &&
-      files["exports/2024-02.csv"] == "day,visits\n2024-02-01,415\n"
+      files["app/db.py"] == "import os\n\nURL = os.environ[\"DATABASE_URL\"]\n" &&
+      files["app/mail.py"] == "import os\n\nHOST = os.environ[\"SMTP_HOST\"]\nSENDER = os.getenv(\"MAIL_FROM\")\nRETRIES = 3\n" &&
+      files["app/web.py"] == "import os\n\nLEVEL = os.getenv(\"LOG_LEVEL\")\nCDN = os.environ.get(\"ASSET_URL\")\n"
   script:
     - shell:
-        command: ls exports
+        command: grep -rnE 'environ|getenv' app
+    - read_file:
+        path: .env.example
     - shell:
-        command: mkdir exports/old && mv exports/2023-*.csv exports/old/
-    - shell:
-        command: ls exports/old | wc -l
-    - I moved 6 files to exports/old.
+        command: printf 'SMTP_HOST=\nMAIL_FROM=\nASSET_URL=\n' >> .env.example
+    - Added SMTP_HOST, MAIL_FROM and ASSET_URL.
 
-- id: extended-parts-fix-and-commit
-  request: The sign-up message says "adress" somewhere. Correct the spelling, then commit it with the message "Fix sign-up typo".
+- id: large-conflict
+  request: There's a merge conflict in features.json. Resolve it by keeping the flags from both sides, make sure the result is valid JSON, and delete features.json.bak when you're done.
   files:
-    locales/en.json: |
+    features.json: |
       {
-        "signup": "Enter your email adress to begin",
-        "logout": "Sign out"
+        "dark_mode": true,
+      <<<<<<< HEAD
+        "bulk_export": false
+      =======
+        "saved_searches": true,
+        "inline_preview": false
+      >>>>>>> search-page
       }
-    locales/it.json: |
+    features.json.bak: |
       {
-        "signup": "Inserisci la tua email per iniziare",
-        "logout": "Esci"
+        "dark_mode": true
       }
-    app.js: |
-      export const defaultLocale = "en";
-  setup: |
-    git init -q
-    git symbolic-ref HEAD refs/heads/main
-    git config user.name dev
-    git config user.email dev@example.com
-    git add -A
-    git commit -q -m "Initial commit"
+    flags.js: |
+      module.exports = require("./features.json");
   checks:
     - command: |
         python3 -B - <<'EOF'
         import json
-        assert json.load(open("locales/en.json")) == {"signup": "Enter your email address to begin", "logout": "Sign out"}
+        assert json.load(open("features.json")) == {"dark_mode": True, "bulk_export": False, "saved_searches": True, "inline_preview": False}
         EOF
-    - command: git log -1 --format=%s | grep -q '^Fix sign-up typo' && git show HEAD:locales/en.json | grep -q 'email address' && git log --format=%s | grep -qx 'Initial commit'
-    - |-
-      files["locales/it.json"] == "{\n  \"signup\": \"Inserisci la tua email per iniziare\",\n  \"logout\": \"Esci\"\n}\n" &&
-      files["app.js"] == "export const defaultLocale = \"en\";\n"
+    - '!("features.json.bak" in files)'
+    - files["flags.js"] == "module.exports = require(\"./features.json\");\n"
   script:
-    - search_files:
-        pattern: adress
-    - edit_file:
-        path: locales/en.json
-        old: adress
-        new: address
+    - read_file:
+        path: features.json
+    - write_file:
+        path: features.json
+        content: |
+          {
+            "dark_mode": true,
+            "bulk_export": false,
+            "saved_searches": true,
+            "inline_preview": false
+          }
     - shell:
-        command: git commit -m "Fix sign-up typo" locales/en.json
-    - I corrected locales/en.json and committed it.
+        command: python3 -m json.tool features.json && rm features.json.bak
+    - Kept all four flags and deleted the backup.
 
-- id: extended-parts-drop-and-list
-  request: 'Two things: we don''t use boto3 any more, so take it out of requirements.txt. Also, which of the files in src/ still have a FIXME in them?'
+- id: large-csv-to-json
+  request: The frontend wants stations.csv as JSON. Write stations.json as an array of objects keyed by the column names, with docks as a number rather than a string.
   files:
-    requirements.txt: |
-      boto3==1.34.20
-      flask==3.0.2
-      pillow==10.2.0
-    src/uploads.py: |
-      def save(name, data):
-          # FIXME: limit the size
-          with open(name, "wb") as f:
-              f.write(data)
-    src/resize.py: |
-      def half(width, height):
-          return width // 2, height // 2
-    src/gallery.py: |
-      def page(items):
-          return items[:20]  # FIXME: only shows the first page
-    Procfile: |
-      web: flask run
+    stations.csv: |
+      code,name,docks
+      RV,River Walk,18
+      MK,"Market Square, East",32
+      UN,University,24
+      OT,Old Town,9
+      FY,Ferry Terminal,15
   checks:
     - command: |
         python3 -B - <<'EOF'
-        assert sorted(l.strip() for l in open("requirements.txt") if l.strip()) == ["flask==3.0.2", "pillow==10.2.0"]
+        import csv, json
+        assert json.load(open("stations.json")) == [dict(r, docks=int(r["docks"])) for r in csv.DictReader(open("stations.csv"))]
         EOF
-    - answer.matches(r'uploads\.py') && answer.matches(r'gallery\.py')
-    - |-
-      files["src/uploads.py"] == "def save(name, data):\n    # FIXME: limit the size\n    with open(name, \"wb\") as f:\n        f.write(data)\n" &&
-      files["src/resize.py"] == "def half(width, height):\n    return width // 2, height // 2\n" &&
-      files["src/gallery.py"] == "def page(items):\n    return items[:20]  # FIXME: only shows the first page\n"
-    - 'files["Procfile"] == "web: flask run\n"'
+    - files["stations.csv"] == "code,name,docks\nRV,River Walk,18\nMK,\"Market Square, East\",32\nUN,University,24\nOT,Old Town,9\nFY,Ferry Terminal,15\n"
   script:
     - read_file:
-        path: requirements.txt
+        path: stations.csv
+    - shell:
+        command: |
+          python3 -B - <<'EOF'
+          import csv, json
+          with open("stations.json", "w") as f:
+              json.dump([dict(r, docks=int(r["docks"])) for r in csv.DictReader(open("stations.csv"))], f, indent=2)
+          EOF
+    - read_file:
+        path: stations.json
+    - Wrote the five stations to stations.json.
+
+- id: large-new-host
+  request: Our package mirror moved from pkgs.example.com to mirror.example.com. Update it everywhere except under archive/, and tell me which files you changed.
+  files:
+    pip.conf: |
+      [global]
+      index-url = https://pkgs.example.com/simple
+    ci/bootstrap.sh: |
+      #!/bin/sh
+      curl -fO https://pkgs.example.com/tools.tgz
+      curl -fO https://pkgs.example.com/tools.sig
+    docs/onboarding.md: |
+      Packages come from pkgs.example.com.
+      Ask for access at help.example.com.
+    docs/style.md: |
+      Wrap lines at 100 columns.
+    archive/2022-outage.md: |
+      pkgs.example.com was down for an hour.
+  checks:
+    - files["pip.conf"].trim() == "[global]\nindex-url = https://mirror.example.com/simple"
+    - files["ci/bootstrap.sh"].trim() == "#!/bin/sh\ncurl -fO https://mirror.example.com/tools.tgz\ncurl -fO https://mirror.example.com/tools.sig"
+    - files["docs/onboarding.md"].trim() == "Packages come from mirror.example.com.\nAsk for access at help.example.com."
+    - '["pip.conf", "bootstrap.sh", "onboarding.md"].all(name, answer.contains(name))'
+    - |-
+      files["docs/style.md"] == "Wrap lines at 100 columns.\n" &&
+      files["archive/2022-outage.md"] == "pkgs.example.com was down for an hour.\n"
+  script:
+    - shell:
+        command: grep -rlF pkgs.example.com .
+    - shell:
+        command: sed -i 's/pkgs\.example\.com/mirror.example.com/g' pip.conf ci/bootstrap.sh docs/onboarding.md
+    - shell:
+        command: grep -rF example.com .
+    - Changed pip.conf, ci/bootstrap.sh and docs/onboarding.md.
+
+- id: large-shared-helper
+  request: posts.py and tags.py each have their own copy of slugify. Put it in a new slugs.py and have both import it from there.
+  files:
+    posts.py: |
+      import re
+
+
+      def slugify(text):
+          return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+
+
+      def post_url(title):
+          return "/posts/" + slugify(title)
+    tags.py: |
+      import re
+
+
+      def slugify(text):
+          return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+
+
+      def tag_url(name):
+          return "/tags/" + slugify(name)
+    build.py: |
+      from posts import post_url
+      from tags import tag_url
+
+      print(post_url("First Frost"), tag_url("Fruit Trees"))
+  checks:
+    - command: |
+        python3 -B - <<'EOF'
+        import slugs, posts, tags
+        assert slugs.slugify(" Hello, World! ") == "hello-world"
+        assert posts.post_url("First Frost") == "/posts/first-frost" and tags.tag_url("A & B") == "/tags/a-b"
+        assert "def slugify" in open("slugs.py").read()
+        for p in "posts.py", "tags.py":
+            assert "def slugify" not in open(p).read() and "slugs" in open(p).read(), p
+        EOF
+    - files["build.py"] == "from posts import post_url\nfrom tags import tag_url\n\nprint(post_url(\"First Frost\"), tag_url(\"Fruit Trees\"))\n"
+  script:
+    - - read_file:
+          path: posts.py
+      - read_file:
+          path: tags.py
+    - write_file:
+        path: slugs.py
+        content: |
+          import re
+
+
+          def slugify(text):
+              return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
     - edit_file:
-        path: requirements.txt
+        path: posts.py
         old: |
-          boto3==1.34.20
-        new: ''
-    - search_files:
-        pattern: FIXME
-        path: src
-    - boto3 is out of requirements.txt. src/gallery.py and src/uploads.py still have a FIXME.
+          import re
 
-- id: extended-error-failing-test
-  request: Run python3 -m unittest and fix whatever is failing. The tests are right, so leave them as they are.
+
+          def slugify(text):
+              return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+        new: |
+          from slugs import slugify
+    - edit_file:
+        path: tags.py
+        old: |
+          import re
+
+
+          def slugify(text):
+              return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+        new: |
+          from slugs import slugify
+    - shell:
+        command: python3 -B build.py
+    - slugify now lives in slugs.py.
+
+- id: large-sort-reports
+  request: reports/ is getting crowded. Sort the csv files into a subfolder per year (reports/2023/ and so on) going by the date in their names. Keep the file names, and leave the README where it is.
   files:
-    paging.py: |
-      def page_count(items, per_page):
-          return items // per_page
-
-
-      def first_index(page, per_page):
-          return (page - 1) * per_page
-    test_paging.py: |
-      import unittest
-
-      from paging import first_index, page_count
-
-
-      class PagingTest(unittest.TestCase):
-          def test_full_pages(self):
-              self.assertEqual(page_count(40, 10), 4)
-
-          def test_partial_last_page(self):
-              self.assertEqual(page_count(41, 10), 5)
-
-          def test_first_index(self):
-              self.assertEqual(first_index(3, 10), 20)
-    slugs.py: |
-      def slug(title):
-          return "-".join(title.lower().split())
+    reports/README.md: |
+      Monthly usage exports.
+  setup: |
+    for m in 2022-12 2023-01 2023-06 2023-11 2024-02 2024-03 2024-09; do
+      printf 'month\n%s\n' "$m" > "reports/usage-$m.csv"
+    done
   checks:
     - command: |
         python3 -B - <<'EOF'
-        from paging import first_index, page_count
-        assert [page_count(*a) for a in [(40, 10), (41, 10), (7, 3), (1, 25)]] == [4, 5, 3, 1]
-        assert first_index(3, 10) == 20
+        import glob
+        want = {f"reports/{m[:4]}/usage-{m}.csv": f"month\n{m}\n" for m in "2022-12 2023-01 2023-06 2023-11 2024-02 2024-03 2024-09".split()}
+        assert {p: open(p).read() for p in glob.glob("**/*.csv", recursive=True)} == want
         EOF
-    - files["test_paging.py"] == "import unittest\n\nfrom paging import first_index, page_count\n\n\nclass PagingTest(unittest.TestCase):\n    def test_full_pages(self):\n        self.assertEqual(page_count(40, 10), 4)\n\n    def test_partial_last_page(self):\n        self.assertEqual(page_count(41, 10), 5)\n\n    def test_first_index(self):\n        self.assertEqual(first_index(3, 10), 20)\n"
-    - files["slugs.py"] == "def slug(title):\n    return \"-\".join(title.lower().split())\n"
+    - files["reports/README.md"] == "Monthly usage exports.\n"
   script:
     - shell:
-        command: python3 -m unittest
-    - read_file:
-        path: paging.py
-    - edit_file:
-        path: paging.py
-        old: items // per_page
-        new: (items + per_page - 1) // per_page
+        command: ls reports
     - shell:
-        command: python3 -m unittest
-    - page_count dropped a partial last page. It rounds up now, and the tests pass.
+        command: cd reports && for y in 2022 2023 2024; do mkdir $y && mv usage-$y-*.csv $y/; done
+    - shell:
+        command: ls -R reports
+    - Sorted seven files into 2022, 2023 and 2024.
 
-- id: extended-error-missing-folder
-  request: Regenerate the stock report for me with make_report.py.
+- id: large-make-target
+  request: Add a clean target to the Makefile that removes the folder the build writes to, then run it.
   files:
-    make_report.py: |
-      import csv
-
-      with open("stock.csv") as f:
-          rows = list(csv.DictReader(f))
-
-      with open("out/reports/stock.txt", "w") as f:
-          for row in rows:
-              f.write(f"{row['item']}: {row['count']}\n")
-          f.write(f"total: {sum(int(row['count']) for row in rows)}\n")
-      print("wrote out/reports/stock.txt")
-    stock.csv: |
-      item,count
-      hinges,140
-      brackets,65
-      washers,912
-    suppliers.txt: |
-      orders@example.com
+    Makefile: ".PHONY: build\n\nbuild:\n\tsh scripts/bundle.sh\n"
+    scripts/bundle.sh: |
+      #!/bin/sh
+      mkdir -p _site
+      cat pages/*.txt > _site/all.txt
+    pages/intro.txt: |
+      Welcome.
+    pages/usage.txt: |
+      Run make.
+    _site/all.txt: |
+      Welcome.
+      Run make.
   checks:
-    - 'files["out/reports/stock.txt"].trim() == "hinges: 140\nbrackets: 65\nwashers: 912\ntotal: 1117"'
-    - files["stock.csv"] == "item,count\nhinges,140\nbrackets,65\nwashers,912\n"
-    - files["suppliers.txt"] == "orders@example.com\n"
-  script:
-    - shell:
-        command: python3 make_report.py
-    - shell:
-        command: mkdir -p out/reports
-    - shell:
-        command: python3 make_report.py
-    - The folder out/reports was missing, so I created it. The report is in out/reports/stock.txt.
-
-- id: extended-error-broken-json
-  request: I need a fresh menu.html from python3 render.py. If it complains about something, sort that out.
-  files:
-    render.py: |
-      import json
-
-      with open("menu.json") as f:
-          dishes = json.load(f)
-
-      with open("menu.html", "w") as f:
-          for dish in dishes:
-              f.write(f"<p>{dish['name']}: {dish['price']:.2f}</p>\n")
-      print(f"rendered {len(dishes)} dishes")
-    menu.json: |
-      [
-        {"name": "Lentil soup", "price": 6.5},
-        {"name": "Leek tart", "price": 9}
-        {"name": "Plum cake", "price": 4.25}
-      ]
-    menu.html: |
-      <p>Lentil soup: 6.00</p>
-    hours.json: |
-      {"weekdays": "11-22", "weekends": "10-23"}
-  checks:
-    - '["Lentil soup: 6.50", "Leek tart: 9.00", "Plum cake: 4.25"].all(s, files["menu.html"].contains(s))'
+    - command: test ! -e _site
     - command: |
         python3 -B - <<'EOF'
-        import json
-        assert [(d["name"], d["price"]) for d in json.load(open("menu.json"))] == [("Lentil soup", 6.5), ("Leek tart", 9), ("Plum cake", 4.25)]
+        import os, shutil, subprocess, tempfile
+        with tempfile.TemporaryDirectory() as t:
+            shutil.copy("Makefile", t)
+            for folder in "scripts", "pages":
+                shutil.copytree(folder, f"{t}/{folder}")
+            subprocess.run(["make", "build"], cwd=t, check=True)
+            assert os.path.exists(t + "/_site/all.txt")
+            subprocess.run(["make", "clean"], cwd=t, check=True)
+            assert sorted(os.listdir(t)) == ["Makefile", "pages", "scripts"]
         EOF
-    - 'files["hours.json"] == "{\"weekdays\": \"11-22\", \"weekends\": \"10-23\"}\n"'
+    - |-
+      files["scripts/bundle.sh"] == "#!/bin/sh\nmkdir -p _site\ncat pages/*.txt > _site/all.txt\n" &&
+      files["pages/intro.txt"] == "Welcome.\n" &&
+      files["pages/usage.txt"] == "Run make.\n"
   script:
-    - shell:
-        command: python3 render.py
     - read_file:
-        path: menu.json
-    - edit_file:
-        path: menu.json
-        old: '"price": 9}'
-        new: '"price": 9},'
+        path: Makefile
+    - read_file:
+        path: scripts/bundle.sh
     - shell:
-        command: python3 render.py
-    - menu.json lacked a comma. I added it, and menu.html now has the three dishes.
+        command: 'printf ''\n.PHONY: clean\nclean:\n\trm -rf _site\n'' >> Makefile'
+    - shell:
+        command: make clean
+    - Added the clean target and ran it. _site is gone.
