@@ -68,7 +68,7 @@ func (s *Session) isChore(request string) bool {
 	}
 	shown := slices.ContainsFunc(namedFiles(workspace, request), func(path string) bool { return len(s.state.seen[path]) > 0 })
 	handles := slices.ContainsFunc(acts, func(act demand.Act) bool { return act >= demand.Append || act == demand.Compute })
-	return shown || handles && survey.Alludes(workspace, request)
+	return shown || (handles || demand.Inquires(request) && len(s.state.seen) > 0) && survey.Alludes(workspace, request)
 }
 
 // chooseForPart gives each part of a checklist its own skill, where search alone is sure of one.

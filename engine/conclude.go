@@ -18,7 +18,8 @@ func (s *Session) shortfall() []string {
 		return []string{prompt.Lacking(lacks)}
 	}
 	// It may say that the file "now" is so, which is no claim that the review knows.
-	if task := &s.state.task; len(left) == 0 && len(task.course.taken) == 0 && len(task.agenda.touches) == 0 && demand.AmendsFile(task.request) {
+	if task := &s.state.task; len(left) == 0 && len(task.course.taken) == 0 && len(task.agenda.touches) == 0 &&
+		(demand.AmendsFile(task.request) || task.course.vetoed && !inquires.MatchString(task.request) && !demand.OnlyAsks(task.request)) {
 		return []string{"the change that was asked for"}
 	}
 	return left

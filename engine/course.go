@@ -41,6 +41,8 @@ type course struct {
 	carried []event.PlanStep
 	// learned is set once a step has brought something to tell the user, and reasked once a reply that was no plan has been turned down.
 	learned, reasked bool
+	// vetoed is set once all steps of a plan were dropped. The model takes them for done.
+	vetoed bool
 	// asks is what the user has said since the request, and answer their latest to a question.
 	asks, answer string
 	// complaint is what the latest command that failed printed.
@@ -85,6 +87,8 @@ func (c *course) apply(body event.Body, changes int) {
 			break
 		}
 		if e.Purpose == event.ForPlan {
+			listed, _ := plan.Parse(e.Text)
+			c.vetoed = c.vetoed || len(listed.Steps) > 0 && len(e.Steps) == 0
 			c.adopt(e.Steps)
 		}
 		c.asked = ""

@@ -46,9 +46,9 @@ func (s *Session) takeWrite(step event.PlanStep) []event.Body {
 		if revised, settled := plan.Settled(page.Content, step.Text, s.state.task.request); settled && step.Verb == event.EditStep {
 			return s.revise(page.Content, revised)
 		}
-		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, page.Content, page.Partial())}}
+		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(s.briefed(step), page.Content, page.Partial())}}
 	case step.Verb == event.CreateStep && !s.exists(step.Path):
-		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(step, "", false)}}
+		return []event.Body{event.Hint{Cause: event.DraftNext, Text: prompt.Draft(s.briefed(step), "", false)}}
 	}
 	text := s.peek(step.Path)
 	if old, fresh, ok := plan.Throughout(text, step.Text); ok {
@@ -67,6 +67,20 @@ func (s *Session) takeWrite(step event.PlanStep) []event.Body {
 // change is the request itself for a step that does not say what to change.
 func (s *Session) change(step event.PlanStep) string {
 	return cmp.Or(step.Text, "do the part of this that concerns "+step.Path+": "+s.state.task.request)
+}
+
+// briefed gives a task's only write the user's own words. A redraft gets the step's.
+func (s *Session) briefed(step event.PlanStep) event.PlanStep {
+	c := &s.state.task.course
+	writes := func(other event.PlanStep) bool { return other.Verb == event.EditStep || other.Verb == event.CreateStep }
+	alone := len(c.taken) == 0 && !slices.ContainsFunc(c.steps[1:], writes) && (c.page == nil || !c.page.Partial())
+	if alone && s.aids(aidLeniency) && len(s.findings()) == 0 && s.scene().SaysItBetter(step) && !plan.Strikes(s.state.task.request) {
+		step.Text = s.state.task.request
+	}
+	if step.Verb == event.CreateStep && path.Ext(step.Path) == ".py" && strings.Contains(step.Text, ".csv") && s.aids(aidTips) {
+		step.Text += " Use the csv module, with DictReader to read."
+	}
+	return step
 }
 
 func (s *Session) revise(old, revised string) []event.Body {
@@ -124,7 +138,8 @@ func (s *Session) hearDraft(ctx context.Context) error {
 			whole = whole && revised != old && plan.KeepsMost(old, revised)
 		}
 	}
-	strays := plan.Strays(reply.Text) || rescue.Loops(reply.Text) || part && plan.Overruns(reply.Text, old)
+	strays := plan.Strays(reply.Text) || rescue.Loops(reply.Text) || part && plan.Overruns(reply.Text, old) ||
+		old != "" && slices.ContainsFunc(c.shown, func(file string) bool { return path.Ext(file) != path.Ext(step.Path) && s.peek(file) == draft })
 	whole = whole && !strays && !plan.Spoils(old, revised) && !plan.Overcuts(old, revised, step.Text) && (c.redrafted || !plan.Omits(revised, step.Text))
 	switch {
 	case reply.Cut:

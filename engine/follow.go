@@ -147,7 +147,7 @@ func (s *Session) hearPlan(ctx context.Context) error {
 		read.Steps, isPlan = slices.Insert(read.Steps, 0, event.PlanStep{Verb: event.AskStep, Text: question}), true
 	}
 	// Given the command for a question, it may still answer from nothing.
-	if command := s.evidentCommand(); command != "" && len(read.Steps) == 0 && task.course.rounds == 0 && plan.OnlyLooks(command) && s.aids(aidTips) {
+	if command := prompt.Lookup(task.request, namedFiles(s.config.Tools.Workspace, task.request)); command != "" && len(read.Steps) == 0 && task.course.rounds == 0 && s.aids(aidTips) {
 		read.Steps, reply.Text, isPlan = []event.PlanStep{{Verb: event.RunStep, Text: command}}, "", true
 	}
 	unplanned := !isPlan && task.course.rounds == 0 && (s.wantsWork() || s.state.conversation.Borrows(reply.Text))
@@ -199,7 +199,7 @@ func (s *Session) vet(steps []event.PlanStep) []event.PlanStep {
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool { return s.state.conversation.Borrows(step.String()) })
 	c, scene := &s.state.task.course, s.scene()
 	if steps = scene.Vet(steps); c.planned() == 0 {
-		steps = s.heldToFindings(scene, scene.Completed(steps))
+		steps = s.heldToFindings(scene, scene.Aimed(scene.Completed(steps)))
 	}
 	if s.scripts() {
 		steps = scene.Computed(steps, c.shown)

@@ -105,3 +105,44 @@ func TestAQuestionAboutTheLastCommitIsNotAnsweredFromNothing(t *testing.T) {
 	r.run(event.Done, text("What was the last commit?"), say("It fixed a bug."), say("NONE"), say("There is no repository."))
 	r.has(r.sent(), "$ git log -1 --stat")
 }
+
+func TestAScriptThatExitsEarlyIsStillChecked(t *testing.T) {
+	const table = "k,n\na,1\n"
+	r := pythonRig(t, map[string]string{"t.csv": table})
+	empties := python("import sys\nopen('t.csv', 'w')\nsys.exit(0)")
+	r.run(event.Done, text("t.csv wants doubling"), say("1. COMPUTE t.csv: n doubled"), empties, empties, say("NONE"))
+	r.equal(r.read("t.csv"), table)
+}
+
+func TestAMissingStandardImportIsAddedWithoutTheModel(t *testing.T) {
+	r := pythonRig(t, map[string]string{"p.py": "open('out', 'w').write(json.dumps(1))\n"})
+	r.run(event.Done, text("p.py crashes. Fix it."))
+	r.equal(r.read("out"), "1")
+}
+
+func TestAnAnswerCannotReportStepsThatWereAllDropped(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "x"})
+	end := r.run(event.Done, text("Wrap things up here"), say("1. RUN git push"), say("All is wrapped up."))
+	r.has(end.Text, "No file has changed.")
+}
+
+func TestATasksOnlyDraftIsAskedForInTheUsersWords(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.css": "p { top: 0 }\nb { top: 0 }\n"})
+	r.run(event.Done, text("Make b sit lower in a.css"), say("1. EDIT a.css: push p and b down"), say("```\np { top: 0 }\nb { top: 1px }\n```"))
+	r.has(r.sent(), "Change it: Make b sit lower in a.css")
+}
+
+func TestALogsLineIsShownWithTheFirstOfItsJob(t *testing.T) {
+	var log strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&log, "job=%d name=n%d\njob=%[1]d waits\njob=%[1]d waits\njob=%[1]d %[3]s\n", i, i*7, map[bool]string{true: "crashed", false: "ok"}[i == 60])
+	}
+	r := planningRig(t, map[string]string{"w.log": log.String()})
+	r.run(event.Done, text("Name the job that crashed in w.log"), say("NONE"), say("n420"))
+	r.has(r.sent(), "job=60 name=n420")
+}
+
+func TestAPathFromTheRootIsAnsweredWithTheOneThatWasMeant(t *testing.T) {
+	r := newRig(t, map[string]string{"site/a.txt": "x"})
+	r.has(r.use("read_file", `{"path":"/site/a.txt"}`).View, "Did you mean site/a.txt?")
+}

@@ -13,7 +13,7 @@ var (
 	unmakes    = regexp.MustCompile(`(?i)\b(?:non-?|not |no longer )(?:be )?executable|\bremove\b`)
 	newName    = regexp.MustCompile(`(?i)\b(?:call|name) (?:it|that|the \w+) ([\w./-]+\.\w+)`)
 	joinsInto  = regexp.MustCompile(`(?i)\b(?:combine|merge|concatenate|join)\b.*?\b(?:into|as|to) (?:\w+ ){0,4}?([\w./-]+\.csv)`)
-	lastCommit = regexp.MustCompile(`(?i)\b(?:what|who|when|which|show)\b.*\b(?:last|latest|most recent) commit\b`)
+	lastCommit = regexp.MustCompile(`(?i)\b(?:what|who|when|which|show)\b.*\b(?:(?:last|latest|most recent) commit|(?:commit|who) last (?:touched|changed|modified|edited))\b`)
 	oneHeader  = regexp.MustCompile(`(?i)\bheader`)
 )
 
@@ -23,8 +23,8 @@ func Evident(request string, named []string, made string, files func() []string)
 	if len(named) == 1 && executable.MatchString(request) && !unmakes.MatchString(request) {
 		return "chmod +x " + shellWords(named[0])
 	}
-	if lastCommit.MatchString(request) && len(named) == 0 {
-		return "git log -1 --stat"
+	if command := Lookup(request, named); command != "" {
+		return command
 	}
 	if m := newName.FindStringSubmatch(request); m != nil && made != "" && len(named) == 0 {
 		return "mv " + shellWords(made, path.Join(path.Dir(made), path.Base(m[1])))
@@ -42,6 +42,17 @@ func Evident(request string, named []string, made string, files func() []string)
 		}
 	}
 	return ""
+}
+
+// Lookup is the command, which changes nothing, for a question that no file answers. It is empty for most.
+func Lookup(request string, named []string) string {
+	switch {
+	case !lastCommit.MatchString(request):
+		return ""
+	case len(named) > 0:
+		return "git log -1 -- " + shellWords(named...)
+	}
+	return "git log -1 --stat"
 }
 
 func month(file string) int {

@@ -145,7 +145,7 @@ func needle(chore demand.Chore) string {
 	if match := sought.FindStringSubmatch(chore.Text); match != nil && !slices.Contains(chore.Files, match[1]) && !slices.Contains([]string{"a", "an", "the", "in", "no", "more", "into"}, match[1]) {
 		return match[1]
 	}
-	if words := shouted.FindAllString(chore.Text, -1); len(words) == 1 && chore.Says(strings.ToLower(words[0])) && words[0] != "CSV" {
+	if words := shouted.FindAllString(chore.Text, -1); len(words) == 1 && chore.Says(strings.ToLower(words[0])) && words[0] != "CSV" && words[0] != "README" {
 		return words[0]
 	}
 	return ""

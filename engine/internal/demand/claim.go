@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	changed = `(?:created|wrote|written|updated|changed|deleted|removed|renamed|moved|saved|added|appended|replaced|edited|fixed|copied|modified|set)`
+	changed = `(?:created|wrote|written|updated|changed|deleted|removed|renamed|moved|saved|added|appended|replaced|edited|fixed|copied|modified|set|discarded|reverted|restored|converted|merged|archived|enabled|disabled|inserted|corrected)`
 	adverbs = `(?:(?:successfully|now|just|also|already) )*`
 	subject = "[\"'`*]*([\\w./-]+)[\"'`*]*"
 )

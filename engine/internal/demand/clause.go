@@ -59,6 +59,7 @@ var (
 	weakJoint   = regexp.MustCompile(`(?i),\s+(?:and\s+)?|\s+and\s+`)
 	preamble    = regexp.MustCompile(`(?i)^(?:(?:\d+[.)]|[-*]|please|(?:can|could|would) you|(?:i|we)(?: want| need|['’]d like| would like)(?: you)? to|go ahead and|let['’]s|just|kindly|hey|hi|pls|now|first|next|then|also|and|finally|lastly|after that|afterwards|actually|ok|okay|no|on second thoughts?|(?:in|inside|from|using) \S+),?\s+)*`)
 	tallies     = regexp.MustCompile(`^(?:tell me |what(?:['’]s| is) )?(?:how many|the (?:total|sum|average|number of))\b`)
+	upgrade     = regexp.MustCompile(`^move (?:\S+ ){1,3}to [a-z]+ v?\d[\d.]*(?:$|[, ])`)
 	folderWord  = regexp.MustCompile(`(?i)^\w+ (?:an? |the )?(?:new |empty )*(?:sub)?(?:folder|directory)\b`)
 )
 
@@ -87,6 +88,8 @@ func actOf(text string) Act {
 		return Copy
 	case strings.HasPrefix(text, "add up ") || strings.HasPrefix(text, "work out ") || (act == Unknown || act == Tell) && tallies.MatchString(text):
 		return Compute
+	case upgrade.MatchString(text):
+		return Edit
 	case strings.HasPrefix(text, "back up "):
 		return Copy
 	case strings.HasPrefix(text, "make sure "), rest == "":

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	disused     = regexp.MustCompile(`(?i)\b(?:unused|unreferenced|orphan\w*)\b|(?:n['’]t|\bnot|\bnever|\bnothing|\bno longer|\bnobody|\bno \w+) (?:\w+ )?(?:used|uses|referenced|references|refers|linked|links|imported|imports)\b`)
+	disused     = regexp.MustCompile(`(?i)\b(?:unused|unreferenced|orphan\w*)\b|(?:n['’]t|\bnot|\bnever|\bnothing|\bno longer|\bnobody|\bno \w+) (?:\w+ )?(?:used|uses|referenced|references|refers|linked|links|imported|imports)\b|\b(?:none of|no|neither) (?:[\w./]+ ){1,6}(?:uses?|refers?|references?|links?|mentions?)\b`)
 	ofCode      = regexp.MustCompile(`(?i)\b(?:imports|functions?|variables?|class(?:es)?|rules|selectors|keys|packages|dependenc\w+|lines|code)\b`)
 	ofImages    = regexp.MustCompile(`(?i)\b(?:images|pictures|icons|photos)\b`)
 	image       = regexp.MustCompile(`(?i)\.(?:jpe?g|png|gif|webp|svg|ico)$`)

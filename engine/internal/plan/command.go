@@ -101,9 +101,6 @@ func Answers(command string, code int) bool {
 	return code == 1 && compares.MatchString(command) && !strings.Contains(command, ">")
 }
 
-// OnlyLooks reports whether an evident command changes nothing.
-func OnlyLooks(command string) bool { return strings.HasPrefix(command, "git log ") }
-
 // Runnable adds what a small model leaves out of a command, such as the folder that it writes into.
 func Runnable(command string, exists func(path string) bool) string {
 	if _, err := exec.LookPath("python"); err != nil {

@@ -9,18 +9,21 @@ target.parent.mkdir(parents=True, exist_ok=True)
 sys.addaudithook(spare)
 names = {"__name__": "__main__"}
 try:
-    exec(compile(sys.stdin.read(), "script", "exec"), names)
+    try:
+        exec(compile(sys.stdin.read(), "script", "exec"), names)
+    except SystemExit as stop:
+        if stop.code:
+            raise
     names.clear()
     if before and not target.stat().st_size:
         raise ValueError(f"{target.name} was emptied before it was read")
     if target.suffix == ".json" and target.is_file():
         json.loads(target.read_bytes())
 except BaseException as stop:
-    if not isinstance(stop, SystemExit) or stop.code:
-        if before is not None:
-            target.write_bytes(before)
-        elif target.is_file():
-            target.unlink()
-        lines = [f"line {frame.lineno}: " for frame in traceback.extract_tb(stop.__traceback__) if frame.filename == "script"]
-        print(*lines[-1:], type(stop).__name__, ": ", stop, sep="", flush=True)
-        os._exit(1)
+    if before is not None:
+        target.write_bytes(before)
+    elif target.is_file():
+        target.unlink()
+    lines = [f"line {frame.lineno}: " for frame in traceback.extract_tb(stop.__traceback__) if frame.filename == "script"]
+    print(*lines[-1:], type(stop).__name__, ": ", stop, sep="", flush=True)
+    os._exit(1)

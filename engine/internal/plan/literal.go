@@ -14,6 +14,7 @@ var (
 	fromTo    = regexp.MustCompile(`(?i)^(?:change|update|set|bump|switch) (?:the )?(.*?) ?\bfrom (` + quoted + `|\S+) to (` + quoted + `|\S+?)\.?(?: (?:in|for|under) .*)?$`)
 	swap      = regexp.MustCompile(`(?i)^(?:change|replace|rename|update) (?:from )?(.+?) (?:to|with) (.+?)$`)
 	setTo     = regexp.MustCompile(`(?i)^(?:set|change|update) (?:the )?(\S+)(?: value)? to (` + quoted + `|\S+?)\.?(?: (?:in|for|under) .*)?$`)
+	twoValues = regexp.MustCompile(`(?i)^((?:set|change|update) )((?:the )?[\w.-]+ (?:from \S+ )?to \S+?)(?:,| and|, and) (?:set |change )?((?:the )?[\w.-]+ (?:from \S+ )?to .+)$`)
 	dropsLine = regexp.MustCompile(`(?i)^(?:remove|delete) (?:the )?(?:line:? )?(` + quoted + `|\S+?)(?: line)?\.?$`)
 	addsFirst = regexp.MustCompile(`(?i)^(?:add|insert|prepend|put) (?:the |a )?(?:line:? )?(` + quoted[1:len(quoted)-1] + `|(?:#|//) ?\S.*?) (?:at|to|as) the (?:very )?(?:top|beginning|start|first line)(?: of [\w./ ]+)?\.?$`)
 	mendsJSON = regexp.MustCompile(`(?i)\b(?:commas?|valid|syntax|fix|mend)\b`)
@@ -40,8 +41,15 @@ func Literal(text, change string) (string, bool) {
 	if repaired, ok := RepairedJSON(text); ok && repaired != text && strings.ContainsAny(text, "{[") && mendsJSON.MatchString(change) {
 		return repaired, true
 	}
+	if m := twoValues.FindStringSubmatch(change); m != nil {
+		first, ok := Literal(text, m[1]+m[2])
+		if revised, both := Literal(first, m[1]+m[3]); ok && both {
+			return revised, true
+		}
+		return "", false
+	}
 	lines := slices.Collect(strings.Lines(text))
-	for _, without := range []func([]string, string) (string, bool){withoutFunction, withoutCalls, withoutEntries} {
+	for _, without := range []func([]string, string) (string, bool){withoutFunction, withoutCalls, withoutEntries, withoutSection} {
 		if revised, ok := without(lines, change); ok {
 			return revised, true
 		}

@@ -12,7 +12,7 @@ import (
 
 // mended is a command with the slips put right that the workspace and the request give away.
 func (s Scene) mended(command string) string {
-	for _, mend := range []func(string) string{s.withQuotedPaths, s.withScriptFolder, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives} {
+	for _, mend := range []func(string) string{s.withQuotedPaths, s.withScriptFolder, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.withoutBystanders, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives, withoutTotal} {
 		command = mend(command)
 	}
 	return command
@@ -131,6 +131,13 @@ var plainGrep = regexp.MustCompile(`\bgrep((?: -[a-z]+)* ['"][\w .-]+(?:\|[\w .-
 
 // withAlternatives makes a bar in grep's pattern mean "or".
 func withAlternatives(command string) string { return plainGrep.ReplaceAllString(command, "grep -E$1") }
+
+var ranksCounts = regexp.MustCompile(`(\bwc -[clw] [^|<]+)(\| *sort )`)
+
+// withoutTotal keeps wc's total from ranking as the largest file.
+func withoutTotal(command string) string {
+	return ranksCounts.ReplaceAllString(command, "$1| grep -v ' total$$' $2")
+}
 
 func (s Scene) withScriptFolder(command string) string {
 	if m := runsScript.FindStringSubmatch(command); m != nil && s.find(m[1]) != m[1] && !strings.Contains(s.Asked, command) {

@@ -56,7 +56,7 @@ func TestLiteral(t *testing.T) {
 		"change port to the one that I like": {},
 		"remove limit":                       {"limit = 80\n", ""},
 		"remove n":                           {},
-		"set port to 1 and limit to 2":       {},
+		"set port to 1 and size to 2":        {},
 	} {
 		got, ok := Literal(text, change)
 		if ok != (want[0] != "") || ok && got != strings.Replace(text, want[0], want[1], 1) {
@@ -80,7 +80,7 @@ func TestVet(t *testing.T) {
 		"EDIT list: rename b.py to z.py":                                       "edit list: rename b.py to z.py",
 		"RUN python3 convert.py list out.json":                                 "create out.json",
 		"RUN awk -F, '{print $2}' list > out":                                  "run awk '{print $2}' list > out",
-		"CREATE out.json\nEDIT out.json: add y":                                "create out.json: add y",
+		"CREATE out.json\nEDIT out.json: add y":                                "create out.json",
 		"EDIT list: leave as is\nEDIT list: set x to y (no change needed)":     "",
 		"EDIT list: add y, and keep the rest as it is":                         "edit list: add y, and keep the rest as it is",
 		"CREATE c.py: like a.py":                                               "create lib/c.py: like a.py",

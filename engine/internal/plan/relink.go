@@ -127,18 +127,19 @@ func (s Scene) repointed(file string, moved map[string]string) (edits []event.Pl
 		isModule := slices.Contains([]string{".py", ".js", ".ts"}, path.Ext(from)) && path.Dir(from) == path.Dir(moved[from])
 		if isModule && path.Ext(file) == path.Ext(from) && file != from {
 			for _, use := range uses(text, stem(from)) {
-				add(use, strings.TrimSuffix(use, stem(from))+stem(moved[from]))
+				at := strings.LastIndex(use, stem(from))
+				add(use, use[:at]+stem(moved[from])+use[at+len(stem(from)):])
 			}
 		}
 	}
 	return edits
 }
 
-// uses are the texts, each ending in its name, with which code imports a module. It is the name alone where that is also what the code calls it.
+// uses are the texts with which code imports a module, and reaches into it. Its name alone may as well be a variable or a word.
 func uses(text, module string) []string {
 	name := regexp.QuoteMeta(module)
-	if regexp.MustCompile(`(?m)^\s*(?:from \S+ )?import (?:[\w.]+, )*(?:\w+\.)*` + name + `\b`).MatchString(text) {
-		return []string{module}
+	if imports := regexp.MustCompile(`\bimport (?:[\w.]+, )*(?:\w+\.)*`+name+`\b`).FindAllString(text, -1); imports != nil {
+		return append(imports, regexp.MustCompile(`\b`+name+`\.\w+`).FindAllString(text, -1)...)
 	}
 	return regexp.MustCompile(`(?:from (?:[\w.]*\.)?|\./(?:\w+/)*)`+name+`\b`).FindAllString(text, -1)
 }

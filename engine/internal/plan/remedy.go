@@ -70,11 +70,12 @@ func (s Scene) preparing(command, complaint string) []string {
 
 var (
 	staleImport = regexp.MustCompile(`File "([^"]+)", line \d+.*\n\s*(from (\S+) import (\w+).*)\n(?:\s*\^+\n)?(?:ModuleNotFound|Import)Error`)
+	unimported  = regexp.MustCompile(`File "([^"]+)", line \d+.*\n(.*)\n(?:\s*[~^]+\n)?NameError: name '(os|sys|re|json|csv|math|time|random|datetime|argparse|pathlib|shutil|subprocess|collections|itertools|logging|statistics)' is not`)
 	shellScript = regexp.MustCompile(`[\w./-]+\.sh\b`)
 )
 
 // mending is the edit for a fault that code can find, where the user wants faults mended: Windows line ends in a script, a comma in JSON,
-// or an import of a name that is now elsewhere.
+// a standard module that is not imported, or an import of a name that is now elsewhere.
 func (s Scene) mending(command, complaint string) (event.PlanStep, bool) {
 	if !wantsFix.MatchString(s.Asked) || !IsProgram(command) {
 		return event.PlanStep{}, false
@@ -92,6 +93,11 @@ func (s Scene) mending(command, complaint string) (event.PlanStep, bool) {
 			return ok && repaired != text
 		}); at >= 0 {
 			return event.PlanStep{Verb: event.EditStep, Path: s.Files[at], Text: "mend its commas"}, true
+		}
+	}
+	if m := unimported.FindStringSubmatch(complaint); m != nil && strings.Contains(m[2], m[3]+".") && !strings.Contains(m[2], "datetime.now") {
+		if at := slices.IndexFunc(s.Files, func(file string) bool { return strings.HasSuffix(m[1], "/"+file) && !s.setAside(file) }); at >= 0 {
+			return event.PlanStep{Verb: event.EditStep, Path: s.Files[at], Text: `add "import ` + m[3] + `" at the top`}, true
 		}
 	}
 	m := staleImport.FindStringSubmatch(complaint)

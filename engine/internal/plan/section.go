@@ -14,12 +14,24 @@ func Settled(text, change, request string) (string, bool) {
 	if everyOne.MatchString(change) || everywhere.MatchString(request) || addsLine.MatchString(change) || addsFirst.MatchString(change) {
 		return Literal(text, change)
 	}
+	if revised, ok := retimed(text, request); ok {
+		return revised, true
+	}
+	for _, said := range []string{change, request + "\n" + change} {
+		if revised, ok := inNamedSection(text, change, strings.ToLower(said)); ok {
+			return revised, true
+		}
+	}
+	return Literal(text, change)
+}
+
+func inNamedSection(text, change, said string) (string, bool) {
 	type revision struct {
 		end  int
 		text string
 	}
 	var found []revision
-	lines, said := slices.Collect(strings.Lines(text)), strings.ToLower(request+"\n"+change)
+	lines := slices.Collect(strings.Lines(text))
 	for from, line := range lines {
 		m := heading.FindStringSubmatch(line)
 		if m == nil || !whole(strings.ToLower(m[1]+m[3])).MatchString(said) {
@@ -35,10 +47,10 @@ func Settled(text, change, request string) (string, bool) {
 			found = append(found, revision{to, strings.Join(lines[:from+1], "") + body + strings.Join(lines[to:], "")})
 		}
 	}
-	if len(found) == 1 {
-		return found[0].text, true
+	if len(found) != 1 {
+		return "", false
 	}
-	return Literal(text, change)
+	return found[0].text, true
 }
 
 func inSection(line string, bracketed bool, indent string) bool {
@@ -46,4 +58,33 @@ func inSection(line string, bracketed bool, indent string) bool {
 		return !strings.HasPrefix(line, "[")
 	}
 	return strings.TrimSpace(line) == "" || strings.HasPrefix(line, indent+" ") || strings.HasPrefix(line, indent+"\t")
+}
+
+var (
+	dropsSection = regexp.MustCompile(`(?i)^(?:remove|delete|drop) (?:the )?(?:whole |entire )?(?:section (.+?)|(.+?) section)(?: (?:from|in) \S+)?(?:,? (?:including|with|and) (?:the|its) (?:head|content|title)\w*)?\.?$`)
+	titled       = regexp.MustCompile(`^(?:(#{1,6}) (.+?)|\[([^\]]+)\])\s*$`)
+)
+
+// withoutSection takes out a Markdown or INI section, up to the next heading of its rank.
+func withoutSection(lines []string, change string) (string, bool) {
+	m := dropsSection.FindStringSubmatch(change)
+	if m == nil {
+		return "", false
+	}
+	at := only(lines, func(line string) bool {
+		title := titled.FindStringSubmatch(line)
+		return title != nil && strings.EqualFold(title[2]+title[3], strings.Trim(m[1]+m[2], "\"'`#[] "))
+	})
+	// A single # may as well start a comment.
+	if at < 0 || strings.HasPrefix(lines[at], "# ") {
+		return "", false
+	}
+	rank, end, inCode := titled.FindStringSubmatch(lines[at])[1], at+1, false
+	for ; end < len(lines); end++ {
+		inCode = inCode != strings.HasPrefix(lines[end], "```")
+		if next := titled.FindStringSubmatch(lines[end]); next != nil && !inCode && (next[1] == "") == (rank == "") && len(next[1]) <= len(rank) {
+			return strings.Join(slices.Concat(lines[:at], lines[end:]), ""), true
+		}
+	}
+	return strings.TrimRight(strings.Join(lines[:at], ""), "\n") + "\n", at > 0
 }

@@ -14,7 +14,7 @@ var (
 	testFile     = regexp.MustCompile(`(?i)(?:^|[/_.])(?:test|spec)s?[/_.]`)
 	testsStand   = regexp.MustCompile(`(?i)\btests?(?: themselves| itself)? (?:is|are) (?:right|correct|fine)|\b(?:not|don['’]t (?:change|touch|edit)|leave) the tests?\b`)
 	computes     = regexp.MustCompile(`(?i)\b(?:by|double|triple|halve|half|twice|percent|bump|increment)\b|%`)
-	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |\(already \w+\)$|(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
+	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |^(?:find|locate|search for) [^,]*?(?:line|error|entry)\w*(?: with [\w ]{1,20})?$|^(?:add|make) any (?:\w+ )?changes|\bif needed\.?$|\(already \w+\)$|(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
 	beyondNamed  = regexp.MustCompile(`(?i)\b(?:all|every\w*|other|others|rest|both|except|but|apart from|only|keep the)\b`)
 )
 
@@ -33,6 +33,42 @@ func (s Scene) withOnlyMeant(command string) string {
 	return m[1] + " " + strings.Join(meant, " ")
 }
 
+var (
+	takesFiles = regexp.MustCompile(`^((?:rm|mv|git (?:checkout|restore|rm|mv))(?: -[\w-]+| --| HEAD)*)((?: [\w./][\w./-]*)+)$`)
+	ofAKind    = regexp.MustCompile(`(?i)(?:^|[ *.])(\w+) files\b`)
+)
+
+// withoutBystanders takes out of a command the files that are to be left alone, or are not of the one kind that the request names.
+// It is empty if none remain.
+func (s Scene) withoutBystanders(command string) string {
+	m := takesFiles.FindStringSubmatch(command)
+	if m == nil {
+		return command
+	}
+	files, kind := strings.Fields(m[2]), ""
+	var target []string
+	if strings.Contains(m[1], "mv") {
+		files, target = files[:len(files)-1], files[len(files)-1:]
+	}
+	if kinds := ofAKind.FindAllStringSubmatch(s.Asked, -1); len(kinds) == 1 && !besides.MatchString(s.Asked) &&
+		slices.ContainsFunc(s.Files, func(file string) bool { return strings.EqualFold(path.Ext(file), "."+kinds[0][1]) }) {
+		kind = "." + kinds[0][1]
+	}
+	meant := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		ext := path.Ext(file)
+		return slices.Contains(s.Files, file) && (s.leftAlone(file) || kind != "" && !strings.EqualFold(ext, kind) && !s.Mentions(file) && (ext == "" || !s.says(ext[1:])))
+	})
+	switch len(meant) {
+	case len(files):
+		return command
+	case 0:
+		return ""
+	}
+	return m[1] + " " + strings.Join(append(meant, target...), " ")
+}
+
+var besides = regexp.MustCompile(`(?i)\b(?:others?|rest|else|except|but|apart from|only|keep|and the|everything)\b`)
+
 func isSeparator(r rune) bool { return strings.ContainsRune("._-", r) }
 
 // says reports whether the request has a word, or its plural.
@@ -48,8 +84,12 @@ func (s Scene) setAside(file string) bool {
 	if isProgramFile(file) && codeStands.MatchString(s.Asked) {
 		return true
 	}
+	return s.leftAlone(file)
+}
+
+func (s Scene) leftAlone(file string) bool {
 	name := `(?:the )?\S*\b` + regexp.QuoteMeta(stem(file)) + `(?:` + regexp.QuoteMeta(path.Ext(file)) + `)?(?:[ ,;]|\.?$|\. )`
-	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave|(?:losing|keep|lose) (?:my|the) (?:\w+ )?(?:edits|changes|work) (?:to|in|on)) ` + name)
+	aside := regexp.MustCompile(`(?i)\b(?:next to|beside|alongside|(?:don['’]t|not|never|without) (?:chang|touch|edit|modify)\w*|leave|(?:losing|keep|lose) (?:my|the) (?:\w+ )?(?:edits|changes|work|ones) (?:to|in|on)) ` + name)
 	return aside.MatchString(s.Asked) && !regexp.MustCompile(`(?i)`+name).MatchString(aside.ReplaceAllString(s.Asked, " "))
 }
 

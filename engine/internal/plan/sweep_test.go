@@ -35,9 +35,9 @@ func TestAReplacementReachesTheFilesThatHoldItsTextAndNoOthers(t *testing.T) {
 }
 
 func TestANewNameIsFollowedIntoLinksAndImports(t *testing.T) {
-	scene := sceneOf("rename aid.py to help.py and fix the imports", map[string]string{"aid.py": "", "m.py": "import aid", "R.md": "see aid.py", "x.md": "first aid"})
+	scene := sceneOf("rename aid.py to help.py and fix the imports", map[string]string{"aid.py": "", "m.py": "import aid\naid.call('first aid')", "R.md": "see aid.py", "x.md": "first aid"})
 	read, _ := Parse("RUN mv aid.py help.py")
-	want := "run mv aid.py help.py\nedit R.md: replace every \"aid.py\" with \"help.py\"\nedit m.py: replace every \"aid\" with \"help\""
+	want := "run mv aid.py help.py\nedit R.md: replace every \"aid.py\" with \"help.py\"\nedit m.py: replace every \"import aid\" with \"import help\"\nedit m.py: replace every \"aid.call\" with \"help.call\""
 	if got := spelled(scene.Completed(read.Steps)); got != want {
 		t.Errorf("got %q", got)
 	}

@@ -28,9 +28,8 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 		if step.Verb == event.RunStep {
 			step.Text = s.mended(step.Text)
 		}
-		// A new file that the next step fills is written once.
+		// A new file that the next step fills is written once, from the request.
 		if last := len(vetted) - 1; last >= 0 && step.Verb == event.EditStep && vetted[last] == (event.PlanStep{Verb: event.CreateStep, Path: step.Path}) {
-			vetted[last].Text = step.Text
 			continue
 		}
 		again := step.Verb == event.EditStep && step.Text == "" && slices.ContainsFunc(vetted, func(earlier event.PlanStep) bool { return earlier.Path == step.Path })
@@ -38,7 +37,7 @@ func (s Scene) Vet(steps []event.PlanStep) (vetted []event.PlanStep) {
 			vetted = append(vetted, s.split(step)...)
 		}
 	}
-	return s.fenced(vetted)
+	return s.fenced(s.undeployed(vetted))
 }
 
 var removal = regexp.MustCompile(`(?:^|[;&|] *|-exec |xargs )rm | -delete\b`)
@@ -46,34 +45,6 @@ var removal = regexp.MustCompile(`(?:^|[;&|] *|-exec |xargs )rm | -delete\b`)
 // Removes reports whether a step deletes files.
 func Removes(step event.PlanStep) bool {
 	return step.Verb == event.RunStep && removal.MatchString(step.Text)
-}
-
-// habits pairs a command with the words, one of which a request for it has.
-var habits = [][2]*regexp.Regexp{
-	{regexp.MustCompile(`\bgit (?:add|commit|push|reset|checkout)\b`), regexp.MustCompile(`(?i)\b(?:git|commit|push|stag|branch|check.?(?:in|out))`)},
-	{regexp.MustCompile(`\bgit (?:add|commit|push)\b`), regexp.MustCompile(`(?i)\b(?:commit(?:s|ting)?\b|push|stag|track|check\w* (?:\w+ )?in\b|git add|(?:add|sav|put|record|get)\w* .*\b(?:git|repo\w*|committed)\b)`)},
-	{regexp.MustCompile(`\b(?:pip3?|npm|yarn|apt|apt-get|brew) install\b`), regexp.MustCompile(`(?i)\binstall|\bset.?up`)},
-	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
-	{regexp.MustCompile(`\bgit (?:reset --hard|clean|stash|(?:checkout|restore) (?:-- )?\.(?: |$))`), regexp.MustCompile(`(?i)\b(?:reset|discard|throw away|clean|stash|revert|undo)`)},
-	{regexp.MustCompile(`\bln -s\b| -type l\b`), regexp.MustCompile(`(?i)sym\w* ?link|soft ?link|\bln\b|(?:create|make|add) a link`)},
-	{regexp.MustCompile(`^(?:sudo|crontab|systemctl|service) `), regexp.MustCompile(`(?i)sudo|crontab|install|systemctl|start|reload|stop|status|running`)},
-	{regexp.MustCompile(`^(?:python3?|node|sh|bash):?$`), regexp.MustCompile(`(?i)\binteractive`)},
-}
-
-var ownLine = regexp.MustCompile(`(?i)^add (?:an? )?(?:new )?(?:line|comment|note|print statement) (?:to|that|for|about|saying) `)
-
-func (s Scene) unasked(step event.PlanStep) bool {
-	if step.Verb == event.EditStep && (idle.MatchString(step.Text) || s.setAside(step.Path) || demand.Inquires(s.Asked)) {
-		return true
-	}
-	if step.Verb == event.EditStep && slices.Contains(s.Files, step.Path) && !strings.Contains(s.Asked, path.Base(step.Path)) {
-		name := strings.ToLower(stem(step.Path))
-		embellishes := ownLine.MatchString(step.Text) && !strings.Contains(strings.ToLower(s.Asked), name) && slices.ContainsFunc(s.Files, func(file string) bool { return strings.Contains(s.Asked, file) })
-		return embellishes || Moot(s.Text(step.Path), step.Text) || s.Barred != nil && s.Barred(step.Path)
-	}
-	return step.Verb == event.RunStep && slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {
-		return habit[0].MatchString(step.Text) && !habit[1].MatchString(s.Asked)
-	})
 }
 
 var (

@@ -37,6 +37,9 @@ func (f *file) excerpts(asked []string) (shown []Excerpt, size int) {
 	if len(spans) == 2 {
 		spans = append(spans, recurrences(lines, spans, asked)...)
 	}
+	if len(spans) == 2 && strings.Contains(f.path, ".log") {
+		spans = append(spans, origin(lines, spans[1], asked)...)
+	}
 	if sample, ok := sampleOf(lines, spans[0], asked); ok && len(spans) == 1 {
 		spans = append(spans, sample)
 	}
@@ -55,7 +58,7 @@ func sampleOf(lines []string, head span, asked []string) (sample span, ok bool) 
 	const maxLines = 5000
 	shown, most := strings.ToLower(head.text(lines)), 0
 	wanted := slices.DeleteFunc(slices.Clone(asked), func(word string) bool { return mentions(shown, word) })
-	for i := head.to; i < min(len(lines), maxLines) && most < len(wanted); i++ {
+	for i := head.to; i < min(len(lines), head.to+maxLines) && most < len(wanted); i++ {
 		line := strings.ToLower(lines[i])
 		if has := len(slices.DeleteFunc(slices.Clone(wanted), func(word string) bool { return !mentions(line, word) })); has > most {
 			sample, most = span{i, i + 1}, has
@@ -86,4 +89,26 @@ func recurrences(lines []string, spans []span, asked []string) (more []span) {
 		}
 	}
 	return more
+}
+
+var logID = regexp.MustCompile(`\b[A-Za-z][\w-]*[=#-]\w*\d\w*`)
+
+// origin is the first line of a log with the same job or request id as the line that was found. The name is often only there.
+func origin(lines []string, found span, asked []string) []span {
+	hit, ok := sampleOf(lines[:found.to], span{found.from, found.from}, asked)
+	if !ok {
+		return nil
+	}
+	for _, id := range logID.FindAllString(lines[hit.from], -1) {
+		var holding []int
+		for i := 0; i < len(lines) && len(holding) <= rareLines; i++ {
+			if mentions(lines[i], id) {
+				holding = append(holding, i)
+			}
+		}
+		if len(holding) > 0 && len(holding) <= rareLines && holding[0] < found.from {
+			return []span{{holding[0], holding[0] + 1}}
+		}
+	}
+	return nil
 }

@@ -63,7 +63,13 @@ func (c Config) locate(ctx context.Context, request tool.Request, written string
 	if rel, ok := within(folder, resolved); ok && folder != "" {
 		return place{root: folder, rel: rel, name: written, readOnly: true}, nil
 	}
-	return place{}, tool.Errorf(tool.Forbidden, "%s is outside the workspace. Use a path inside it, such as notes.txt.", written)
+	// A small model copies any example, so the only one given is the path that it may have meant.
+	if rel := strings.TrimLeft(written, "/"); filepath.IsLocal(rel) && rel != written {
+		if _, err := os.Stat(filepath.Join(c.Workspace, filepath.Dir(rel))); err == nil {
+			return place{}, tool.Errorf(tool.Forbidden, "%s is outside the workspace. Did you mean %s?", written, rel)
+		}
+	}
+	return place{}, tool.Errorf(tool.Forbidden, "%s is outside the workspace. Use a relative path inside it.", written)
 }
 
 func (c Config) locateOnShelf(ctx context.Context, request tool.Request, inside string) (place, error) {
