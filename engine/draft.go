@@ -78,7 +78,7 @@ func (s *Session) briefed(step event.PlanStep) event.PlanStep {
 		step.Text = s.state.task.request
 	}
 	if step.Verb == event.CreateStep && path.Ext(step.Path) == ".py" && strings.Contains(step.Text, ".csv") && s.aids(aidTips) {
-		step.Text += " Use the csv module, with DictReader to read."
+		step.Text += " Use csv.DictReader, whose values are strings, and convert those that should be numbers."
 	}
 	return step
 }
@@ -127,8 +127,10 @@ func (s *Session) hearDraft(ctx context.Context) error {
 	draft, _ := plan.Block(reply.Text, nested)
 	if c.redrafted {
 		draft = plan.Unexplained(draft, reply.Text, old)
+		// Later drafts would open with the sentence too.
+		reply.Kept = plan.Fence(draft) + "\n" + draft + plan.Fence(draft)
 	}
-	draft = plan.Tidied(draft, old, step.Path)
+	draft = plan.Declared(plan.Tidied(draft, old, step.Path), step.Text)
 	revised, whole := plan.Revised(old, draft, s.change(step), part)
 	// Asked which lines must go, it may still have written those that stay.
 	if old != "" && plan.Strikes(step.Text) && !c.redrafted {
@@ -139,7 +141,9 @@ func (s *Session) hearDraft(ctx context.Context) error {
 		}
 	}
 	strays := plan.Strays(reply.Text) || rescue.Loops(reply.Text) || part && plan.Overruns(reply.Text, old) ||
-		old != "" && slices.ContainsFunc(c.shown, func(file string) bool { return path.Ext(file) != path.Ext(step.Path) && s.peek(file) == draft })
+		old != "" && slices.ContainsFunc(c.shown, func(file string) bool {
+			return path.Ext(file) != path.Ext(step.Path) && plan.KeepsMost(s.peek(file), draft) && !plan.KeepsMost(old, draft)
+		})
 	whole = whole && !strays && !plan.Spoils(old, revised) && !plan.Overcuts(old, revised, step.Text) && (c.redrafted || !plan.Omits(revised, step.Text))
 	switch {
 	case reply.Cut:

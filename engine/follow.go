@@ -156,6 +156,7 @@ func (s *Session) hearPlan(ctx context.Context) error {
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Unplanned()})
 	}
 	reply.Steps = task.course.fresh(s.vet(read.Steps), task.request, len(task.agenda.touches))
+	reply.Kept = plan.Restated(reply.Text, reply.Steps)
 	if c := &task.course; len(reply.Steps) == 0 && !c.reasked && len(c.taken) > 0 && c.taken[len(c.taken)-1].code == exited && demand.Writes(task.request) && s.aids(aidRepair) {
 		reply.Botched = true
 		return s.commit(ctx, reply, event.Hint{Cause: event.PlanNext, Text: prompt.Otherwise()})

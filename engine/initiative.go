@@ -9,6 +9,7 @@ import (
 	"cinch/engine/internal/demand"
 	"cinch/engine/internal/plan"
 	"cinch/engine/memory"
+	"cinch/engine/model/rescue"
 )
 
 // maxOwnPlans is the most plans that the harness makes for a task, and maxDebugs the most tries at one bug.
@@ -91,7 +92,7 @@ func (s *Session) hearDebug(ctx context.Context) error {
 	const maxBytes = 2000
 	c, scene := &s.state.task.course, s.scene()
 	reply, err := s.overhear(ctx, func(text string) bool {
-		return len(text) > maxBytes || plan.EndsBlock(text) && len(scene.Patch(text, s.written())) > 0
+		return len(text) > maxBytes || rescue.Loops(text) || plan.EndsBlock(text) && len(scene.Patch(text, s.written())) > 0
 	})
 	if reply.Purpose, reply.Cut = event.ForPlan, false; err != nil {
 		return s.keepPartial(ctx, reply, err)

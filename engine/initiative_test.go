@@ -132,6 +132,14 @@ func TestATasksOnlyDraftIsAskedForInTheUsersWords(t *testing.T) {
 	r.has(r.sent(), "Change it: Make b sit lower in a.css")
 }
 
+func TestStepsThatWereMergedAreNotShownToTheirDraft(t *testing.T) {
+	r := planningRig(t, nil)
+	r.run(event.Done, text("I need a rules.txt that bans dogs"), say("A ban.\n1. CREATE rules.txt\n2. EDIT rules.txt: add cats"), say("```\nNo dogs\n```"))
+	messages := r.lastRequest().Messages
+	r.equal(messages[len(messages)-2].Content, "A ban.\n1. CREATE rules.txt")
+	r.eachRequestExtendsTheLast()
+}
+
 func TestALogsLineIsShownWithTheFirstOfItsJob(t *testing.T) {
 	var log strings.Builder
 	for i := range 100 {

@@ -184,6 +184,8 @@ type Reply struct {
 	// Steps are those of a reply whose Purpose is to plan.
 	Purpose Purpose    `json:"purpose,omitempty"`
 	Steps   []PlanStep `json:"steps,omitempty"`
+	// Kept, if set, is what later requests hold in place of Text. A small model copies its own slips.
+	Kept string `json:"kept,omitempty"`
 }
 
 // Usage holds the server's own counts and timings.

@@ -60,7 +60,7 @@ func (c *Conversation) Apply(body event.Body) {
 			c.constraint = nil
 		}
 		if !e.Partial && !e.Botched && strings.TrimSpace(e.Text) != "" {
-			c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: e.Text})
+			c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: cmp.Or(e.Kept, e.Text)})
 		}
 	case event.Call:
 		c.applyCall(e)

@@ -94,7 +94,7 @@ var (
 // overLines is the usual command for a question about a whole file, whose output goes where the chore says.
 func overLines(chore demand.Chore, firstLine func(string) string) string {
 	sources := slices.DeleteFunc(slices.Clone(chore.Files), func(path string) bool { return path == chore.Destination || !demand.IsFileName(path) })
-	if len(sources) == 0 || chore.Act > demand.Create && chore.Act != demand.Copy || chore.Act == demand.Work {
+	if len(sources) == 0 || chore.Act > demand.Create && chore.Act != demand.Copy || chore.Act == demand.Work || strings.Contains(chore.Text, " --") {
 		return ""
 	}
 	files, text, counts := shellWords(sources...), needle(chore), chore.Says("count|how many|number of")

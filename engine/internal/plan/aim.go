@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,4 +53,17 @@ func (s Scene) SaysItBetter(step event.PlanStep) bool {
 	const maxBytes = 400
 	return len(s.Asked) <= maxBytes && !strings.Contains(s.Asked, "\n") && s.Mentions(step.Path) && !Strikes(step.Text) &&
 		(step.Verb == event.CreateStep || !troubled.MatchString(s.Asked) && !slices.Contains(demand.Acts(s.Asked), demand.Mend))
+}
+
+// Restated is a plan's text with the steps as they will be taken, where one has lost its words. It is empty for any other plan.
+func Restated(text string, steps []event.PlanStep) string {
+	lead, _, _ := strings.Cut(text, "\n")
+	if stepLine.MatchString(lead) || !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return writes(step) && step.Text == "" }) {
+		return ""
+	}
+	for i, step := range steps {
+		verb, rest, _ := strings.Cut(step.String(), " ")
+		lead += fmt.Sprintf("\n%d. %s %s", i+1, strings.ToUpper(verb), rest)
+	}
+	return lead
 }

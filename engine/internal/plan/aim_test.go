@@ -38,10 +38,18 @@ func TestWhatTheRequestOrAHeadingSettles(t *testing.T) {
 		{"# T\n\n## A\n\n### B\n```\n## x\n```\n\n## C\n", "delete the A section, including the heading", "", "# T\n\n## C\n"},
 		{"[a]\nk = 1\n\n[b]\nk = 2\n", "remove section b", "", "[a]\nk = 1\n"},
 		{"a:\n  n: 1\nb:\n  n: 1\n", "change b.n from 1 to 6", "b needs 6, and a stays", "a:\n  n: 1\nb:\n  n: 6\n"},
+		{"#a_b 1\n# c = 2\n#d 3\n", "uncomment the lines with #a_b and c", "", "a_b 1\nc = 2\n#d 3\n"},
 		{"[a]\nk = x\nn = 1\n", "set k to y and n to 2 in a", "", "[a]\nk = y\nn = 2\n"},
 	} {
 		if got, ok := Settled(c[0], c[1], c[2]); ok != (c[3] != "") || ok && got != c[3] {
 			t.Errorf("%q for %q gave %q, %v", c[1], c[2], got, ok)
 		}
+	}
+}
+
+func TestAFlagThatADraftOnlyTestsIsDeclared(t *testing.T) {
+	const draft = "args = p.parse_args()\nif args.dry_run:\n    pass\n"
+	if got := Declared(draft, "add a --dry-run flag"); got != `p.add_argument("--dry-run", action="store_true")`+"\n"+draft {
+		t.Errorf("got %q", got)
 	}
 }

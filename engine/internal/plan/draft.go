@@ -235,3 +235,14 @@ func Omits(revised, change string) bool {
 	m := addedFlag.FindStringSubmatch(change)
 	return m != nil && !strings.Contains(revised, m[1])
 }
+
+var parsesArgs = regexp.MustCompile(`(?m)^([ \t]*)args = (\w+)\.parse_args\(`)
+
+// Declared gives argparse the flag that a draft was to add, and only tests.
+func Declared(draft, change string) string {
+	m := addedFlag.FindStringSubmatch(change)
+	if m == nil || strings.Contains(draft, m[1]) || !strings.Contains(draft, "if args."+strings.ReplaceAll(m[1][2:], "-", "_")+":") {
+		return draft
+	}
+	return parsesArgs.ReplaceAllString(draft, `${1}${2}.add_argument("`+m[1]+`", action="store_true")`+"\n$0")
+}

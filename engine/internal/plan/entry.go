@@ -97,6 +97,29 @@ func withoutFunction(lines []string, change string) (string, bool) {
 	return rest, true
 }
 
+var (
+	uncomments = regexp.MustCompile(`(?i)^uncomment (.+)$`)
+	disabled   = regexp.MustCompile(`^(\s*)(?:#|//|;) ?(([\w.-]+)\s*[ =:]\s*\S+\s*)$`)
+)
+
+// uncommented enables the settings whose keys a change names. A draft enables their neighbours too.
+func uncommented(lines []string, change string) (string, bool) {
+	m := uncomments.FindStringSubmatch(change)
+	if m == nil {
+		return "", false
+	}
+	revised, keys := slices.Clone(lines), map[string]bool{}
+	for i, line := range lines {
+		if setting := disabled.FindStringSubmatch(line); setting != nil && whole(setting[3]).MatchString(m[1]) {
+			if keys[setting[3]] {
+				return "", false
+			}
+			revised[i], keys[setting[3]] = setting[1]+setting[2], true
+		}
+	}
+	return strings.Join(revised, ""), len(keys) > 0
+}
+
 // RepairedJSON puts in the commas that a text lacks, and takes out those that trail. It reports false unless that makes JSON of it.
 func RepairedJSON(text string) (string, bool) {
 	const maxSlips = 5

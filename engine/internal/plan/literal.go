@@ -49,8 +49,8 @@ func Literal(text, change string) (string, bool) {
 		return "", false
 	}
 	lines := slices.Collect(strings.Lines(text))
-	for _, without := range []func([]string, string) (string, bool){withoutFunction, withoutCalls, withoutEntries, withoutSection} {
-		if revised, ok := without(lines, change); ok {
+	for _, revise := range []func([]string, string) (string, bool){withoutFunction, withoutCalls, withoutEntries, withoutSection, uncommented} {
+		if revised, ok := revise(lines, change); ok {
 			return revised, true
 		}
 	}

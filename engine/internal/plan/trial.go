@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	troubled  = regexp.MustCompile(`(?i)\b(?:fail\w*|red|crash\w*|broke\w*|errors? out|an error|throws|dies|blows up|traceback|(?:\w+n['’]t|not) (?:work|run|pass|build|start)\w*|get .{1,40} (?:run|work|pass|build)\w*|until (?:it|they)|sort out|green)\b`)
+	troubled  = regexp.MustCompile(`(?i)\b(?:fail\w*|red|crash\w*|broken?|errors? out|an error|throws|dies|blows up|traceback|(?:\w+n['’]t|not) (?:work|run|pass|build|start)\w*|get .{1,40} (?:run|work|pass|build)\w*|until (?:it|they)|sort out|green)\b`)
 	wantsFix  = regexp.MustCompile(`(?i)\b(?:fix\w*|sort (?:\w+ )?out|get|make|until|repair|mend|debug|correct)\b`)
 	notToRun  = regexp.MustCompile(`(?i)\b(?:don['’]t|do not|never|no need to|without) (?:\w+ or )?(?:run|start|execut)|\bpermission denied\b`)
 	invoked   = regexp.MustCompile(`(?:^|[\s("'` + "`" + `])((?:python3? -m (?:unittest|pytest)(?: discover)?|python3? (?:-B )?[\w./-]+\.py|(?:ba)?sh [\w./-]+\.sh|node [\w./-]+\.js|\./[\w./-]*\w|make (?:test|check)|npm test|go test \./\.\.\.)(?: --?[a-z][\w=-]*| [\w/-]+\.\w+)*)`)
