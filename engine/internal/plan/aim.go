@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,9 @@ func (s Scene) Aimed(steps []event.PlanStep) []event.PlanStep {
 	sole := event.PlanStep{Verb: planned[0].Verb, Path: planned[0].Path}
 	text := s.Text(sole.Path)
 	switch home := s.home(); {
-	case home != "" && !slices.ContainsFunc(planned, func(step event.PlanStep) bool { return step.Path == home || s.Mentions(step.Path) }):
+	case home != "" && !slices.ContainsFunc(planned, func(step event.PlanStep) bool {
+		return step.Verb == event.CreateStep || step.Path == home || s.Mentions(step.Path) || isTest(step.Path) || path.Ext(step.Path) != path.Ext(home)
+	}):
 		sole = event.PlanStep{Verb: event.EditStep, Path: home}
 	case len(planned) == 1, len(text) > Large, sole.Verb == event.EditStep && text == "", slices.ContainsFunc(steps[first:first+len(planned)], func(step event.PlanStep) bool {
 		_, settled := Settled(text, step.Text, s.Asked)

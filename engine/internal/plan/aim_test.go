@@ -19,6 +19,11 @@ func TestAPlanIsHeldToTheFilesAndTheWorkThatWereAskedFor(t *testing.T) {
 		{"halt in api.py must send twice", "EDIT wire.py: send twice", "edit api.py"},
 		{"Give api.py a go function", "EDIT api.py: add go\nEDIT api.py: put go last\nRUN ls", "edit api.py\nrun ls"},
 		{"Tidy v.yaml", "EDIT v.yaml: set n to 2\nEDIT v.yaml: add a title", "edit v.yaml: set n to 2\nedit v.yaml: add a title"},
+		{"Keep m in v.yaml under 30", "EDIT v.yaml: change m from 50 to 30", "edit v.yaml: change m from 50 to 30"},
+		{"Write a test for halt in api.py", "CREATE test_api.py: a test", "create test_api.py: a test"},
+		{"Update b.txt from the site", "RUN curl -o b.txt example.com", "run curl -o b.txt example.com"},
+		{"Start tracking b.txt", "RUN git add b.txt\nRUN git commit -m x", "run git add b.txt"},
+		{"Delete the pictures and leave b.txt alone", "RUN rm a.svg b.txt", "run rm a.svg"},
 		{"Which is longest?", "RUN wc -l * | sort -nr", "run wc -l * | grep -v ' total$' | sort -nr"},
 	} {
 		read, _ := Parse(c[1])
@@ -34,11 +39,15 @@ func TestWhatTheRequestOrAHeadingSettles(t *testing.T) {
 	for _, c := range [][4]string{
 		{jobs, "change line 2", "Run report at 4:05 pm instead of 02:00", "0 2 * * * bin/prune\n5 16 * * 1 bin/report\n"},
 		{jobs, "add a line", "Also run report at 4:05", ""},
-		{jobs, "change line 2", "Run report at 25:00", ""},
+		{jobs, "change line 2", "Move report to 25:00", ""},
 		{"# T\n\n## A\n\n### B\n```\n## x\n```\n\n## C\n", "delete the A section, including the heading", "", "# T\n\n## C\n"},
 		{"[a]\nk = 1\n\n[b]\nk = 2\n", "remove section b", "", "[a]\nk = 1\n"},
 		{"a:\n  n: 1\nb:\n  n: 1\n", "change b.n from 1 to 6", "b needs 6, and a stays", "a:\n  n: 1\nb:\n  n: 6\n"},
 		{"#a_b 1\n# c = 2\n#d 3\n", "uncomment the lines with #a_b and c", "", "a_b 1\nc = 2\n#d 3\n"},
+		{jobs, "add a line", "Schedule bin/clean at 4am, after the report", ""},
+		{"[a]\nk = 1\n[[b]] # x\nk = 2\n", "remove the a section", "", "[[b]] # x\nk = 2\n"},
+		{"# Build\nall:\n## Debug\nd:\n\ttrue\n", "remove the Debug section", "", ""},
+		{"#port 80\n#host a\n", "uncomment port but not host", "", ""},
 		{"[a]\nk = x\nn = 1\n", "set k to y and n to 2 in a", "", "[a]\nk = y\nn = 2\n"},
 	} {
 		if got, ok := Settled(c[0], c[1], c[2]); ok != (c[3] != "") || ok && got != c[3] {

@@ -98,7 +98,7 @@ func withoutFunction(lines []string, change string) (string, bool) {
 }
 
 var (
-	uncomments = regexp.MustCompile(`(?i)^uncomment (.+)$`)
+	uncomments = regexp.MustCompile(`(?i)^uncomment (?:the )?(?:lines? (?:(?:starting |beginning )?with |for )?)?(.+?)(?: lines?)?\.?$`)
 	disabled   = regexp.MustCompile(`^(\s*)(?:#|//|;) ?(([\w.-]+)\s*[ =:]\s*\S+\s*)$`)
 )
 
@@ -108,16 +108,18 @@ func uncommented(lines []string, change string) (string, bool) {
 	if m == nil {
 		return "", false
 	}
-	revised, keys := slices.Clone(lines), map[string]bool{}
-	for i, line := range lines {
-		if setting := disabled.FindStringSubmatch(line); setting != nil && whole(setting[3]).MatchString(m[1]) {
-			if keys[setting[3]] {
-				return "", false
-			}
-			revised[i], keys[setting[3]] = setting[1]+setting[2], true
+	revised := slices.Clone(lines)
+	for _, key := range listed.Split(m[1], -1) {
+		at := only(lines, func(line string) bool {
+			setting := disabled.FindStringSubmatch(line)
+			return setting != nil && setting[3] == strings.Trim(key, "#\"'`")
+		})
+		if at < 0 || strings.HasSuffix(strings.TrimSpace(lines[at]), ":") {
+			return "", false
 		}
+		revised[at] = disabled.ReplaceAllString(lines[at], "$1$2")
 	}
-	return strings.Join(revised, ""), len(keys) > 0
+	return strings.Join(revised, ""), true
 }
 
 // RepairedJSON puts in the commas that a text lacks, and takes out those that trail. It reports false unless that makes JSON of it.

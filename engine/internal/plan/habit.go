@@ -14,7 +14,8 @@ import (
 // habits pairs a command with the words, one of which a request for it has.
 var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`\bgit (?:reset|checkout)\b`), regexp.MustCompile(`(?i)\b(?:git|(?:un)?commit|push|(?:un)?stag|branch|check.?(?:in|out)|discard|revert|restor|throw away)`)},
-	{regexp.MustCompile(`\bgit (?:add|commit|push)\b`), regexp.MustCompile(`(?i)\b(?:commit(?:s|ting)?\b|push|stag|git\b.*track|track.*\bgit\b|check\w* (?:it |them |this )?in\b|git add|(?:add|sav|put|record|get)\w* .*\b(?:git|committed)\b)`)},
+	{regexp.MustCompile(`\bgit add\b`), regexp.MustCompile(`(?i)\b(?:commit(?:s|ting)?\b|push|stag|tracking|git\b.*track|track.*\bgit\b|check\w* (?:\S+ )?in\b|git add|(?:add|sav|put|record|get)\w* .*\b(?:git|to the repo\w*|committed)\b)`)},
+	{regexp.MustCompile(`\bgit (?:commit|push)\b`), regexp.MustCompile(`(?i)\b(?:commit(?:s|ting)?\b|push|stag|git\b.*track|track.*\bgit\b|check\w* (?:\S+ )?in\b|(?:add|sav|put|record|get)\w* .*\b(?:git|committed)\b)`)},
 	{regexp.MustCompile(`\b(?:pip3?|npm|yarn|apt|apt-get|brew) install\b`), regexp.MustCompile(`(?i)\binstall|\bset.?up`)},
 	{regexp.MustCompile(`^sort\b[^|]*(?:>| -o )`), regexp.MustCompile(`(?i)sort|order|alphabet|uniq|dup|distinct|twice|repeat|rank`)},
 	{regexp.MustCompile(`\bgit (?:reset --hard|clean|stash|(?:checkout|restore) (?:-- )?\.(?: |$))`), regexp.MustCompile(`(?i)\b(?:reset|discard|throw away|clean|stash|revert|undo)`)},
@@ -41,10 +42,12 @@ func (s Scene) unasked(step event.PlanStep) bool {
 
 var limit = regexp.MustCompile(`(?i)\b(?:(below|under|(?:less|lower|fewer|smaller|shorter) than)|above|over|(?:more|higher|greater|larger|longer) than) (\d+)\b`)
 
+var goal = regexp.MustCompile(`(?i)\b(?:keep|must|should|stay|no|not|never|needs?|has to)\b[^.]*?(?:\.\S[^.]*?)?\b(?:below|under|above|over|than) \d`)
+
 // pastLimit reports whether a change is of a number on the wrong side of the request's one limit. A small model compares badly.
 func (s Scene) pastLimit(change string) bool {
 	limits, m := limit.FindAllStringSubmatch(s.Asked, -1), fromTo.FindStringSubmatch(change)
-	if len(limits) != 1 || m == nil || m[4] != limits[0][2] {
+	if len(limits) != 1 || m == nil || goal.MatchString(s.Asked) || m[4] != limits[0][2] {
 		return false
 	}
 	value, err := strconv.Atoi(m[2])
@@ -67,7 +70,9 @@ func (s Scene) undeployed(steps []event.PlanStep) []event.PlanStep {
 	}
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool {
 		m := operates.FindStringSubmatch(step.Text)
-		return step.Verb == event.RunStep && m != nil && !regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(m[1])+`(?:$|[ ,]|\.(?:$| ))`).MatchString(s.Asked)
+		// With no edit, a command that works on the file is the work itself.
+		isWork := !edits && strings.Contains(step.Text+" ", " "+s.Files[named]+" ") || checks.MatchString(step.Text) && testsFail.MatchString(s.Asked)
+		return step.Verb == event.RunStep && m != nil && !isWork && !regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(m[1])+`(?:$|[ ,]|\.(?:$| ))`).MatchString(s.Asked)
 	})
 	if len(steps) == 0 {
 		return []event.PlanStep{{Verb: event.EditStep, Path: s.Files[named]}}

@@ -12,7 +12,7 @@ import (
 
 // mended is a command with the slips put right that the workspace and the request give away.
 func (s Scene) mended(command string) string {
-	for _, mend := range []func(string) string{s.withQuotedPaths, s.withScriptFolder, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withOnlyMeant, s.withoutBystanders, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives, withoutTotal} {
+	for _, mend := range []func(string) string{s.withQuotedPaths, s.withScriptFolder, s.withTrueSeparator, s.withTrueFields, s.withEveryImage, s.withoutBystanders, s.withOnlyMeant, s.untracking, s.inPlace, s.withHeader, wholeLine, withAlternatives, withoutTotal} {
 		command = mend(command)
 	}
 	return command

@@ -127,8 +127,11 @@ func (s Scene) repointed(file string, moved map[string]string) (edits []event.Pl
 		isModule := slices.Contains([]string{".py", ".js", ".ts"}, path.Ext(from)) && path.Dir(from) == path.Dir(moved[from])
 		if isModule && path.Ext(file) == path.Ext(from) && file != from {
 			for _, use := range uses(text, stem(from)) {
-				at := strings.LastIndex(use, stem(from))
-				add(use, use[:at]+stem(moved[from])+use[at+len(stem(from)):])
+				if member, reaches := strings.CutPrefix(use, stem(from)+"."); reaches {
+					add(use, stem(moved[from])+"."+member)
+				} else {
+					add(use, strings.TrimSuffix(use, stem(from))+stem(moved[from]))
+				}
 			}
 		}
 	}
@@ -138,8 +141,12 @@ func (s Scene) repointed(file string, moved map[string]string) (edits []event.Pl
 // uses are the texts with which code imports a module, and reaches into it. Its name alone may as well be a variable or a word.
 func uses(text, module string) []string {
 	name := regexp.QuoteMeta(module)
-	if imports := regexp.MustCompile(`\bimport (?:[\w.]+, )*(?:\w+\.)*`+name+`\b`).FindAllString(text, -1); imports != nil {
-		return append(imports, regexp.MustCompile(`\b`+name+`\.\w+`).FindAllString(text, -1)...)
+	found := regexp.MustCompile(`(?:from (?:[\w.]*\.)?|\./(?:\w+/)*)`+name+`\b`).FindAllString(text, -1)
+	for _, m := range regexp.MustCompile(`(?m)^\s*((?:from (\S+) )?import (?:[\w.]+, )*(?:\w+\.)*`+name+`)(?:,| as |\s*(?:#|$))`).FindAllStringSubmatch(text, -1) {
+		// What a module gives may have its name too.
+		if m[2] != module && !strings.HasSuffix(m[2], "."+module) {
+			found = slices.Concat(found, m[1:2], regexp.MustCompile(`\b`+name+`\.\w+`).FindAllString(text, -1))
+		}
 	}
-	return regexp.MustCompile(`(?:from (?:[\w.]*\.)?|\./(?:\w+/)*)`+name+`\b`).FindAllString(text, -1)
+	return found
 }

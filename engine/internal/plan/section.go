@@ -14,7 +14,7 @@ func Settled(text, change, request string) (string, bool) {
 	if everyOne.MatchString(change) || everywhere.MatchString(request) || addsLine.MatchString(change) || addsFirst.MatchString(change) {
 		return Literal(text, change)
 	}
-	if revised, ok := retimed(text, request); ok {
+	if revised, ok := retimed(text, change, request); ok {
 		return revised, true
 	}
 	for _, said := range []string{change, request + "\n" + change} {
@@ -61,8 +61,9 @@ func inSection(line string, bracketed bool, indent string) bool {
 }
 
 var (
-	dropsSection = regexp.MustCompile(`(?i)^(?:remove|delete|drop) (?:the )?(?:whole |entire )?(?:section (.+?)|(.+?) section)(?: (?:from|in) \S+)?(?:,? (?:including|with|and) (?:the|its) (?:head|content|title)\w*)?\.?$`)
-	titled       = regexp.MustCompile(`^(?:(#{1,6}) (.+?)|\[([^\]]+)\])\s*$`)
+	dropsSection  = regexp.MustCompile(`(?i)^(?:remove|delete|drop) (?:the )?(?:whole |entire )?(?:section (.+?)|(.+?) section)(?: (?:from|in) \S+)?(?:,? (?:including|with|and) (?:the|its) (?:head|content|title)\w*)?\.?$`)
+	looksLikeCode = regexp.MustCompile(`(?m)^(?:\t|[\w.-]+ ?[:?]?=|[\w-]+:(?: \S+)?$|(?:def|import|if|echo|set|export) )`)
+	titled        = regexp.MustCompile(`^(?:(#{1,6}) (.+?)|\[([^\]]+)\])\s*$`)
 )
 
 // withoutSection takes out a Markdown or INI section, up to the next heading of its rank.
@@ -75,14 +76,15 @@ func withoutSection(lines []string, change string) (string, bool) {
 		title := titled.FindStringSubmatch(line)
 		return title != nil && strings.EqualFold(title[2]+title[3], strings.Trim(m[1]+m[2], "\"'`#[] "))
 	})
-	// A single # may as well start a comment.
-	if at < 0 || strings.HasPrefix(lines[at], "# ") {
+	// Only below a title is a # sure to start a heading, and no comment.
+	if at < 0 || lines[at][0] == '#' && (strings.HasPrefix(lines[at], "# ") || !strings.HasPrefix(lines[0], "# ") || looksLikeCode.MatchString(codeBlock.ReplaceAllString(strings.Join(lines, ""), ""))) {
 		return "", false
 	}
 	rank, end, inCode := titled.FindStringSubmatch(lines[at])[1], at+1, false
 	for ; end < len(lines); end++ {
 		inCode = inCode != strings.HasPrefix(lines[end], "```")
-		if next := titled.FindStringSubmatch(lines[end]); next != nil && !inCode && (next[1] == "") == (rank == "") && len(next[1]) <= len(rank) {
+		next := titled.FindStringSubmatch(lines[end])
+		if rank == "" && strings.HasPrefix(strings.TrimSpace(lines[end]), "[") || next != nil && !inCode && next[1] != "" && len(next[1]) <= len(rank) {
 			return strings.Join(slices.Concat(lines[:at], lines[end:]), ""), true
 		}
 	}

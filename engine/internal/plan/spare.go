@@ -14,7 +14,7 @@ var (
 	testFile     = regexp.MustCompile(`(?i)(?:^|[/_.])(?:test|spec)s?[/_.]`)
 	testsStand   = regexp.MustCompile(`(?i)\btests?(?: themselves| itself)? (?:is|are) (?:right|correct|fine)|\b(?:not|don['’]t (?:change|touch|edit)|leave) the tests?\b`)
 	computes     = regexp.MustCompile(`(?i)\b(?:by|double|triple|halve|half|twice|percent|bump|increment)\b|%`)
-	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |^(?:find|locate|search for) [^,]*?(?:line|error|entry)\w*(?: with [\w ]{1,20})?$|^(?:add|make) any (?:\w+ )?changes|\bif needed\.?$|\(already \w+\)$|(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
+	idle         = regexp.MustCompile(`(?i)^(?:leave|keep) (?:[\w./-]+ ){0,3}(?:as (?:it |they )?(?:is|are)|unchanged|alone|untouched|edits|changes)\.?$|^(?:check|verify|confirm|read|look|see) |^(?:find|locate|search for) (?:\w+ ){0,4}\w+$|^(?:add|make) any (?:\w+ )?changes|\(already \w+\)$|(?:^|\()no changes?(?: needed| required)?\)?\.?$`)
 	beyondNamed  = regexp.MustCompile(`(?i)\b(?:all|every\w*|other|others|rest|both|except|but|apart from|only|keep the)\b`)
 )
 
@@ -56,7 +56,7 @@ func (s Scene) withoutBystanders(command string) string {
 	}
 	meant := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		ext := path.Ext(file)
-		return slices.Contains(s.Files, file) && (s.leftAlone(file) || kind != "" && !strings.EqualFold(ext, kind) && !s.Mentions(file) && (ext == "" || !s.says(ext[1:])))
+		return slices.Contains(s.Files, file) && (s.leftAlone(file) || kind != "" && !strings.EqualFold(spellings.Replace(ext), spellings.Replace(kind)) && !s.Mentions(file) && (ext == "" || !s.says(ext[1:])))
 	})
 	switch len(meant) {
 	case len(files):
@@ -67,7 +67,9 @@ func (s Scene) withoutBystanders(command string) string {
 	return m[1] + " " + strings.Join(append(meant, target...), " ")
 }
 
-var besides = regexp.MustCompile(`(?i)\b(?:others?|rest|else|except|but|apart from|only|keep|and the|everything)\b`)
+var spellings = strings.NewReplacer("yml", "yaml", "jpeg", "jpg", "html", "htm")
+
+var besides = regexp.MustCompile(`(?i)\b(?:others?|rest|else|except|but|apart from|only|keep|files,? and|files, \w+ and|and the|everything)\b`)
 
 func isSeparator(r rune) bool { return strings.ContainsRune("._-", r) }
 

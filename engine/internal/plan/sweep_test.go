@@ -83,3 +83,15 @@ func TestAStepIsHeldToWhatWasAsked(t *testing.T) {
 		}
 	}
 }
+
+func TestAModulesNewNameChangesNothingElseOfThatName(t *testing.T) {
+	for text, want := range map[string]string{
+		"import aid\naid.get_aid()\nfrom aid import x\n": "from aid|import aid|aid.get_aid",
+		"from aid import aid\naid.go()\n":                "from aid",
+		"import aid from './aid'\n":                      "./aid",
+	} {
+		if got := strings.Join(uses(text, "aid"), "|"); got != want {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+}
