@@ -39,9 +39,15 @@ func (s *Session) hearAnswer(ctx context.Context) error {
 	unusable := isPlan || answer.fault != nil || strings.TrimSpace(reply.Text) == ""
 	_, untrue := s.untrueClaim(reply.Text)
 	left := s.shortfall()
+	rest, modest := demand.Modest(reply.Text)
 	switch reviews := s.aids(aidReview); {
 	case unusable, reviews && (untrue || s.state.conversation.Borrows(reply.Text) || len(left) > 0 && !demand.Admits(reply.Text) && (len(demand.Claims(s.state.task.request, reply.Text)) > 0 || demand.Asked(s.state.task.request) == "")):
 		reply.Text = s.account(left)
+	// Told what was not done, a small model still reports the whole request as done.
+	case reviews && len(left) > 0 && !modest:
+		if reply.Text = s.account(left); demand.Asked(s.state.task.request) != "" {
+			reply.Text = strings.TrimSpace(rest + "\n\n" + reply.Text)
+		}
 	case reviews && len(left) > 0:
 		reply.Text = strings.TrimSpace(reply.Text) + "\n\n" + notDone(left)
 	}

@@ -154,3 +154,9 @@ func TestAPathFromTheRootIsAnsweredWithTheOneThatWasMeant(t *testing.T) {
 	r := newRig(t, map[string]string{"site/a.txt": "x"})
 	r.has(r.use("read_file", `{"path":"/site/a.txt"}`).View, "Did you mean site/a.txt?")
 }
+
+func TestAnAnswerThatOwnsUpToOneFailureCannotReportAnotherAsDone(t *testing.T) {
+	r := planningRig(t, map[string]string{"a.txt": "x"})
+	end := r.run(event.Done, text("Settle a.txt, and tell me how it went"), say("1. RUN false"), say("NONE"), say("The dispute has been resolved. The command failed."))
+	r.equal(end.Text, "The command failed.\n\nNo file has changed. Not done: run false (it ended with exit code 1).")
+}

@@ -77,6 +77,18 @@ func mayBeSource(sentence, name string) bool {
 
 var aboutChanges = regexp.MustCompile(`(?i)\b(?:commit message|release notes|changelog|summary|description|diff)\b`)
 
+var deed = regexp.MustCompile(`(?i)\b(?:(?:has|have)(?: \w+)? been|I(?:['’]ve| have)?|is now|are now) ` + adverbs + `(?:\w+ed|written|made|set|done|put|run)\b|\b(?:was|were) ` + adverbs + changed + `\b|^(?:done|` + changed + `)\b`)
+
+// Modest is an answer without the sentences that report work as done. It reports whether there were none.
+func Modest(answer string) (string, bool) {
+	sentences := sentenceEnd.Split(answer, -1)
+	all := len(sentences)
+	if sentences = slices.DeleteFunc(sentences, deed.MatchString); len(sentences) == all {
+		return answer, true
+	}
+	return strings.TrimSpace(strings.Join(sentences, "\n")), false
+}
+
 // Admits reports whether an answer owns up to something that was not done, or did not need doing.
 func Admits(answer string) bool { return admission.MatchString(answer) }
 

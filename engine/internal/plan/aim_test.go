@@ -24,6 +24,10 @@ func TestAPlanIsHeldToTheFilesAndTheWorkThatWereAskedFor(t *testing.T) {
 		{"Update b.txt from the site", "RUN curl -o b.txt example.com", "run curl -o b.txt example.com"},
 		{"Start tracking b.txt", "RUN git add b.txt\nRUN git commit -m x", "run git add b.txt"},
 		{"Delete the pictures and leave b.txt alone", "RUN rm a.svg b.txt", "run rm a.svg"},
+		{"Rename halt to stop", "EDIT api.py: rename halt to stop\nEDIT wire.py: rename send to stop_send", "edit api.py: rename halt to stop"},
+		{"Which port is in v.yaml?", "RUN docker ps", ""},
+		{"Pack it all", "RUN tar cf a.tar .\nRUN mv a.tar /path/to/x\nRUN touch b.txt\nRUN NONE (no more)", "run tar cf a.tar ."},
+		{"Count each", "1. RUN for f in *; do\n2.  RUN wc $f\ndone\n3. RUN ls", "run for f in *; do\nwc $f\ndone\nrun ls"},
 		{"Which is longest?", "RUN wc -l * | sort -nr", "run wc -l * | grep -v ' total$' | sort -nr"},
 	} {
 		read, _ := Parse(c[1])
@@ -60,5 +64,11 @@ func TestAFlagThatADraftOnlyTestsIsDeclared(t *testing.T) {
 	const draft = "args = p.parse_args()\nif args.dry_run:\n    pass\n"
 	if got := Declared(draft, "add a --dry-run flag"); got != `p.add_argument("--dry-run", action="store_true")`+"\n"+draft {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAConflictsMarksAreNoLinesToKeep(t *testing.T) {
+	if got, ok := Revised("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n", "a\nb\n", "merge both", false); got != "a\nb\n" || !ok {
+		t.Errorf("got %q, %v", got, ok)
 	}
 }

@@ -97,13 +97,14 @@ var (
 	strikes      = regexp.MustCompile(`(?i)^(?:remove|delete|drop) `)
 	andMore      = regexp.MustCompile(`(?i)\b(?:add|change|replace|set|keep|trailing|words?|columns?|prefix|suffix|spaces?|from each)\b`)
 	bullets      = regexp.MustCompile(`(?m)(?:^- .*\n)+`)
+	conflictMark = regexp.MustCompile(`^(?:<{7} |={7}$|>{7} )`)
 	elision      = regexp.MustCompile(`(?im)^\W*(?:\.\.\.|…)\W*$|\b(?:rest of|remaining|existing) (?:the )?(?:file|code|lines|content)\b`)
 )
 
 // Revised is what a draft makes of the old text. It reports false for one that would lose lines which the change is not about.
 // With part, old is not the whole file.
 func Revised(old, draft, change string, part bool) (string, bool) {
-	before := filled(old)
+	before := slices.DeleteFunc(filled(old), conflictMark.MatchString)
 	// What comes ahead of a passage's first line was copied from elsewhere in the conversation.
 	if len(before) > 0 && part && !inserts.MatchString(change) {
 		if at := strings.Index(draft, "\n"+before[0]+"\n"); at >= 0 {

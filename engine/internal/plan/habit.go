@@ -21,6 +21,7 @@ var habits = [][2]*regexp.Regexp{
 	{regexp.MustCompile(`\bgit (?:reset --hard|clean|stash|(?:checkout|restore) (?:-- )?\.(?: |$))`), regexp.MustCompile(`(?i)\b(?:reset|discard|throw away|clean|stash|revert|undo)`)},
 	{regexp.MustCompile(`\bln -s\b| -type l\b`), regexp.MustCompile(`(?i)sym\w* ?link|soft ?link|\bln\b|(?:create|make|add) a link`)},
 	{regexp.MustCompile(`^(?:sudo|crontab|systemctl|service) `), regexp.MustCompile(`(?i)sudo|crontab|install|systemctl|start|reload|stop|status|running`)},
+	{regexp.MustCompile(`/path/to/`), regexp.MustCompile(`/path/to/`)},
 	{regexp.MustCompile(`^(?:python3?|node|sh|bash):?$`), regexp.MustCompile(`(?i)\binteractive`)},
 }
 
@@ -35,7 +36,8 @@ func (s Scene) unasked(step event.PlanStep) bool {
 		embellishes := ownLine.MatchString(step.Text) && !strings.Contains(strings.ToLower(s.Asked), name) && slices.ContainsFunc(s.Files, func(file string) bool { return strings.Contains(s.Asked, file) })
 		return embellishes || Moot(s.Text(step.Path), step.Text) || s.Barred != nil && s.Barred(step.Path)
 	}
-	return step.Verb == event.RunStep && (step.Text == "" || slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {
+	touched, touches := strings.CutPrefix(step.Text, "touch ")
+	return step.Verb == event.RunStep && (step.Text == "" || step.Text == "NONE" || touches && slices.Contains(s.Files, touched) && !s.Mentions(touched) || slices.ContainsFunc(habits, func(habit [2]*regexp.Regexp) bool {
 		return habit[0].MatchString(step.Text) && !habit[1].MatchString(s.Asked)
 	}))
 }
@@ -57,15 +59,18 @@ func (s Scene) pastLimit(change string) bool {
 
 var (
 	operates = regexp.MustCompile(`^(?:sudo )?(docker|podman|kubectl|helm|terraform|ansible|ssh|scp|curl|wget|aws|gcloud|az|nginx|psql|mysql|redis|flask|uvicorn|gunicorn|cargo|npm|yarn|python3? -m http\.server)\b`)
+	live     = regexp.MustCompile(`(?i)\b(?:running|up|now|live|deployed|installed|outdated|status)\b`)
 	deploys  = regexp.MustCompile(`(?i)(?:^|[.,] |\b(?:and|then|please|you) )(?:run|apply|deploy|build|rebuild|start|restart|reload|serve|test|check|verify|install|publish|push|pull|download|fetch|upload)\b`)
 )
 
-// undeployed drops the commands with which a small model puts a change into service, where the request is only for the change.
+// undeployed drops the commands with which a small model puts a change into service, where the request is only for the change,
+// or for what a file says.
 // If they were all of the plan, the change is to the one file that the request names.
 func (s Scene) undeployed(steps []event.PlanStep) []event.PlanStep {
 	named := only(s.Files, func(file string) bool { return whole(path.Base(file)).MatchString(s.Asked) })
 	edits := slices.ContainsFunc(steps, writes)
-	if len(steps) == 0 || deploys.MatchString(s.Asked) || !edits && (named < 0 || !demand.Writes(s.Asked)) {
+	reads := demand.Inquires(s.Asked) && !live.MatchString(s.Asked)
+	if len(steps) == 0 || deploys.MatchString(s.Asked) || !edits && (named < 0 || !demand.Writes(s.Asked) && !reads) {
 		return steps
 	}
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool {
@@ -74,7 +79,7 @@ func (s Scene) undeployed(steps []event.PlanStep) []event.PlanStep {
 		isWork := !edits && strings.Contains(step.Text+" ", " "+s.Files[named]+" ") || checks.MatchString(step.Text) && testsFail.MatchString(s.Asked)
 		return step.Verb == event.RunStep && m != nil && !isWork && !regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(m[1])+`(?:$|[ ,]|\.(?:$| ))`).MatchString(s.Asked)
 	})
-	if len(steps) == 0 {
+	if len(steps) == 0 && !reads {
 		return []event.PlanStep{{Verb: event.EditStep, Path: s.Files[named]}}
 	}
 	return steps

@@ -46,6 +46,11 @@ func Parse(reply string) (p Plan, ok bool) {
 	for line := range strings.Lines(reply) {
 		step, isStep := parseStep(strings.TrimSpace(line))
 		switch {
+		case len(p.Steps) > 0 && inLoop(p.Steps[len(p.Steps)-1]):
+			if !isStep {
+				step.Text = strings.TrimSpace(line[len(numbered.FindString(line)):])
+			}
+			p.Steps[len(p.Steps)-1].Text += "\n" + step.Text
 		case isStep && (counts(p.Steps, step) || stutters(line)):
 			return Plan{Text: p.Text, Ended: true, Counts: true}.trimmed(), true
 		case isStep && (len(p.Steps) == MaxSteps || loops(p.Steps, step)):
@@ -77,6 +82,13 @@ func Parse(reply string) (p Plan, ok bool) {
 func (p Plan) trimmed() Plan {
 	p.Text = strings.TrimSpace(p.Text)
 	return p
+}
+
+// inLoop reports whether a step has opened a shell loop, whose body is on the lines that follow.
+func inLoop(step event.PlanStep) bool {
+	const maxLines = 10
+	first, _, _ := strings.Cut(step.Text, "\n")
+	return step.Verb == event.RunStep && strings.HasSuffix(first, "; do") && strings.Count(step.Text, "\n") < maxLines && parse(step.Text) == nil
 }
 
 // loops lets a command be run a second time, as a check is after a fix. A second try at a file that a command just wrote is a loop too.

@@ -96,11 +96,12 @@ func (s Scene) leftAlone(file string) bool {
 }
 
 var (
-	appendsTo = regexp.MustCompile(` >> ([\w./-]+)$`)
-	toNumber  = regexp.MustCompile(`\b(?:from \d+|set \w+) to (\d+)(?: |$)`)
+	appendsTo   = regexp.MustCompile(` >> ([\w./-]+)$`)
+	renamesWord = regexp.MustCompile(`^rename (?:function )?(\w+) to (\w+)$`)
+	toNumber    = regexp.MustCompile(`\b(?:from \d+|set \w+) to (\d+)(?: |$)`)
 )
 
-// pads reports whether a step adds to a file that an earlier one has done: with a line or a number of the model's own, or with a second try.
+// pads reports whether a step adds to a file that an earlier one has done: with a line, a name or a number of the model's own, or with a second try.
 func (s Scene) pads(step event.PlanStep, earlier []event.PlanStep) bool {
 	if m := appendsTo.FindStringSubmatch(step.Text); m != nil && step.Verb == event.RunStep {
 		return slices.Contains(earlier, event.PlanStep{Verb: event.CreateStep, Path: m[1]})
@@ -109,6 +110,12 @@ func (s Scene) pads(step event.PlanStep, earlier []event.PlanStep) bool {
 		return slices.ContainsFunc(earlier, func(e event.PlanStep) bool {
 			given := toNumber.FindStringSubmatch(e.Text)
 			return e.Path == step.Path && given != nil && s.says(given[1])
+		})
+	}
+	if m := renamesWord.FindStringSubmatch(step.Text); m != nil && step.Verb == event.EditStep && !strings.Contains(s.Asked, m[1]) && !strings.Contains(s.Asked, m[2]) {
+		return slices.ContainsFunc(earlier, func(e event.PlanStep) bool {
+			given := renamesWord.FindStringSubmatch(e.Text)
+			return given != nil && s.says(given[1]) && s.says(given[2])
 		})
 	}
 	line, appends := strings.CutPrefix(step.Text, "append ")
