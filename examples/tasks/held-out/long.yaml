@@ -1,655 +1,608 @@
 # Held-out tasks of three to eight tool calls, written by a model that had not seen the engine or the other cases.
-# Do not tune on them. Each is judged by its end state or answer, and its last check covers the files that must not change.
+# Do not tune on them. Each is judged by its end state, and its last check covers the files that must not change.
 
-- id: large-rename-function
-  request: calc is a terrible name. Rename that function to shipping_cost, and update everything that uses it.
+- id: bulky-rename-class
+  request: Rename the class Basket to Cart everywhere in this project, README included. File names can stay as they are.
   files:
-    rates.py: |
-      def calc(weight):
-          return 4 + 2 * weight
-
-
-      def calc_tax(amount):
-          return amount / 5
+    model.py: |
+      class Basket:
+          def __init__(self):
+              self.prices = []
     checkout.py: |
-      from rates import calc, calc_tax
+      from model import Basket
 
 
-      def total(price, weight):
-          return price + calc(weight) + calc_tax(price)
-    quote.py: |
-      import rates
+      def total(prices):
+          b = Basket()
+          b.prices.extend(prices)
+          return sum(b.prices)
+    README.md: |
+      # Shop
 
-
-      def quote(weight):
-          return f"Shipping: {rates.calc(weight)}"
-    labels.py: |
-      def label(order):
-          return f"#{order}"
+      Create a `Basket` and add prices to it.
+    rates.json: |
+      {"vat": 0.2}
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import re, rates, checkout, quote
-        assert rates.shipping_cost(3) == 10 and rates.calc_tax(50) == 10
-        assert checkout.total(50, 1) == 66 and quote.quote(2) == "Shipping: 8"
-        for p in "rates.py", "checkout.py", "quote.py":
-            assert not re.search(r"\bcalc\b", re.sub("#.*", "", open(p).read())), p
-        EOF
-    - files["labels.py"] == "def label(order):\n    return f\"#{order}\"\n"
+  - command: |
+      python3 -B - <<'EOF'
+      import model, checkout
+      assert model.Cart().prices == [] and checkout.total([2, 3]) == 5
+      for f in ("model.py", "checkout.py", "README.md"):
+          assert "Basket" not in open(f).read(), f
+      assert "`Cart` and add prices" in open("README.md").read()
+      EOF
+  - 'files["rates.json"] == "{\"vat\": 0.2}\n"'
   script:
-    - shell:
-        command: grep -rnw calc .
-    - shell:
-        command: sed -i 's/\bcalc\b/shipping_cost/g' rates.py checkout.py quote.py
-    - shell:
-        command: python3 -B -c 'import checkout, quote; print(checkout.total(50, 1), quote.quote(2))'
-    - Renamed it in rates.py, checkout.py and quote.py.
+  - shell:
+      command: grep -rn Basket .
+  - shell:
+      command: sed -i s/Basket/Cart/g model.py checkout.py README.md
+  - shell:
+      command: python3 -B -c 'import checkout'
+  - Renamed in three files.
 
-- id: large-failing-test
-  request: python3 -m unittest is failing. Find out why and fix it. The tests are right, so leave them alone.
+- id: bulky-failing-pages
+  request: python3 -m unittest is failing. Work out why and fix the code, the tests are right.
   files:
     paging.py: |
-      def page_count(total, per_page):
-          """Return how many pages are needed to show all the items."""
-          return total // per_page
+      def page_count(total, size):
+          return total // size
 
 
-      def page(items, number, per_page):
-          """Return one page. Pages are numbered from 1."""
-          start = (number - 1) * per_page
-          return items[start:start + per_page]
+      def page(items, number, size):
+          start = (number - 1) * size
+          return items[start:start + size]
     test_paging.py: |
       import unittest
-
       from paging import page, page_count
 
 
-      class PagingTest(unittest.TestCase):
-          def test_full_pages(self):
+      class Paging(unittest.TestCase):
+          def test_count(self):
               self.assertEqual(page_count(20, 10), 2)
-
-          def test_partial_page(self):
               self.assertEqual(page_count(21, 10), 3)
 
-          def test_second_page(self):
-              self.assertEqual(page([1, 2, 3, 4, 5], 2, 2), [3, 4])
+          def test_page(self):
+              self.assertEqual(page([1, 2, 3], 2, 2), [3])
   checks:
-    - command: python3 -B -m unittest
-    - command: |
-        python3 -B - <<'EOF'
-        from paging import page_count
-        assert [page_count(*a) for a in ((1, 5), (5, 5), (6, 5), (100, 7))] == [1, 1, 2, 15]
-        EOF
-    - command: |
-        python3 -B - <<'EOF'
-        import hashlib
-        for path, digest in {
-            "test_paging.py": "940a57124a3f84a4",
-        }.items():
-            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
-        EOF
+  - command: |
+      python3 -B - <<'EOF'
+      from paging import *
+      assert [page_count(*a) for a in [(20, 10), (21, 10), (1, 5), (14, 3)]] == [2, 3, 1, 5]
+      assert page([1, 2, 3], 2, 2) == [3]
+      EOF
+  - files["test_paging.py"] == "import unittest\nfrom paging import page, page_count\n\n\nclass Paging(unittest.TestCase):\n    def test_count(self):\n        self.assertEqual(page_count(20, 10), 2)\n        self.assertEqual(page_count(21, 10), 3)\n\n    def test_page(self):\n        self.assertEqual(page([1, 2, 3], 2, 2), [3])\n"
   script:
-    - shell:
-        command: python3 -B -m unittest
-    - read_file:
-        path: paging.py
-    - edit_file:
-        path: paging.py
-        old: total // per_page
-        new: (total + per_page - 1) // per_page
-    - shell:
-        command: python3 -B -m unittest
-    - page_count rounded down and lost the last page. It now rounds up.
+  - shell:
+      command: python3 -B -m unittest
+  - read_file:
+      path: paging.py
+  - edit_file:
+      path: paging.py
+      old: total // size
+      new: (total + size - 1) // size
+  - shell:
+      command: python3 -B -m unittest
+  - page_count rounded down. It now rounds up.
 
-- id: large-release
-  request: Time to cut 2.4.0. Bump the version in pyproject.toml and ledger/__init__.py, and change the "Unreleased" heading in the changelog to 2.4.0 (no date).
+- id: bulky-release-prep
+  request: We're shipping 0.9.0. Set that version in pyproject.toml and in kiln/__init__.py, and change the Unreleased heading in the changelog to 0.9.0.
   files:
     pyproject.toml: |
       [project]
-      name = "ledger"
-      version = "2.3.1"
-      dependencies = ["tabulate>=0.9"]
-    ledger/__init__.py: |
-      __version__ = "2.3.1"
-    ledger/money.py: |
-      def cents(amount):
-          return round(amount * 100)
+      name = "kiln"
+      version = "0.8.3"
+    kiln/__init__.py: |
+      __version__ = "0.8.3"
+    kiln/heat.py: |
+      MAX = 1200
     CHANGELOG.md: |
       # Changelog
 
       ## Unreleased
 
-      - Export to CSV.
+      - Add cooling curves.
 
-      ## 2.3.1
+      ## 0.8.3
 
-      - Fix rounding of refunds.
+      - Fix rounding.
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import ledger
-        def lines(p): return [l.strip().replace("'", '"') for l in open(p) if l.strip()]
-        assert ledger.__version__ == "2.4.0"
-        assert lines("pyproject.toml") == ["[project]", 'name = "ledger"', 'version = "2.4.0"', 'dependencies = ["tabulate>=0.9"]']
-        assert lines("CHANGELOG.md") == ["# Changelog", "## 2.4.0", "- Export to CSV.", "## 2.3.1", "- Fix rounding of refunds."]
-        EOF
-    - files["ledger/money.py"] == "def cents(amount):\n    return round(amount * 100)\n"
+  - command: |
+      python3 -B - <<'EOF'
+      import re, kiln
+      assert kiln.__version__ == "0.9.0"
+      p = open("pyproject.toml").read()
+      assert re.search(r"version *= *.0\.9\.0", p) and "0.8.3" not in p and "kiln" in p
+      c = open("CHANGELOG.md").read()
+      assert "Unreleased" not in c and re.search(r"## \[?v?0\.9\.0.*\s+- Add cooling curves.\s+## 0\.8\.3\s+- Fix rounding", c)
+      EOF
+  - files["kiln/heat.py"] == "MAX = 1200\n"
   script:
-    - shell:
-        command: cat pyproject.toml ledger/__init__.py CHANGELOG.md
-    - edit_file:
-        path: pyproject.toml
-        old: 2.3.1
-        new: 2.4.0
-    - edit_file:
-        path: ledger/__init__.py
-        old: 2.3.1
-        new: 2.4.0
-    - edit_file:
-        path: CHANGELOG.md
-        old: '## Unreleased'
-        new: '## 2.4.0'
-    - All three now say 2.4.0.
+  - edit_file:
+      path: pyproject.toml
+      old: 0.8.3
+      new: 0.9.0
+  - edit_file:
+      path: kiln/__init__.py
+      old: 0.8.3
+      new: 0.9.0
+  - edit_file:
+      path: CHANGELOG.md
+      old: Unreleased
+      new: 0.9.0
+  - All three say 0.9.0.
 
-- id: large-log-culprit
-  request: Look through gateway.log and tell me which endpoint returned the most 502s, and how many it had.
+- id: bulky-gateway-errors
+  request: Copy all the lines with status 502 from gateway.log into bad-gateway.log, and tell me which path got the most of them.
+  files:
+    README.md: |
+      Gateway logs.
   setup: |
-    python3 -B - <<'EOF'
-    paths = ["/v1/search", "/v1/users", "/v1/search", "/v1/invoices", "/v1/carts"]
+    python3 - <<'EOF'
+    paths = ["/home", "/search", "/invoices", "/profile", "/home"]
     with open("gateway.log", "w") as f:
         for i in range(6000):
-            path = paths[i % 5]
-            status = 502 if (i // 5) % (14 if path == "/v1/invoices" else 61) == 3 else 404 if i % 41 == 0 else 200
-            f.write(f"2025-03-04T{i // 3600 + 9:02d}:{i // 60 % 60:02d}:{i % 60:02d}Z GET {path} {status} {20 + i * 7 % 400}ms\n")
+            p = paths[i % 5]
+            bad = i % 97 == 0 or (p == "/invoices" and i % 23 == 0)
+            f.write(f"{i // 3600:02}:{i // 60 % 60:02}:{i % 60:02} GET {p} status={502 if bad else 200} ms={i * 37 % 900}\n")
     EOF
   checks:
-    - answer.matches(r'/v1/invoices')
-    - answer.matches(r'\b86\b')
-    - command: |
-        python3 -B - <<'EOF'
-        import hashlib
-        for path, digest in {
-            "gateway.log": "427cf6f10d733fc7",
-        }.items():
-            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
-        EOF
+  - command: |
+      python3 -B - <<'EOF'
+      want = [l for l in open("gateway.log").read().splitlines() if " status=502 " in l]
+      assert open("bad-gateway.log").read().strip().splitlines() == want
+      EOF
+  - answer.matches("/invoices")
+  - command: |
+      python3 -B - <<'EOF'
+      import hashlib
+      for path, digest in {
+          'README.md': '56ce31c2c26c62010e835a9faf9e0ca75eb6ac42a45aaa2e23503b7edee3daf6',
+          'gateway.log': '5476f4a383666e5ccc9ac9053c85572ab52822bc33a5754f70ea3dfd4b4ddc45',
+      }.items():
+          assert hashlib.sha256(open(path, 'rb').read()).hexdigest() == digest, path
+      EOF
   script:
-    - shell:
-        command: head -3 gateway.log
-    - shell:
-        command: wc -l gateway.log
-    - shell:
-        command: awk '$4 == 502 {print $3}' gateway.log | sort | uniq -c | sort -rn
-    - /v1/invoices, with 86.
+  - shell:
+      command: head -3 gateway.log
+  - shell:
+      command: grep ' status=502 ' gateway.log > bad-gateway.log
+  - shell:
+      command: cut -d' ' -f3 bad-gateway.log | sort | uniq -c | sort -rn
+  - /invoices got the most.
 
-- id: large-one-queue
-  request: In queues.conf, give the thumbnails queue 8 retries and a timeout of 120. All the other queues stay as they are.
+- id: bulky-depot-totals
+  request: From shipments.csv, add up weight_kg for each depot and write the result to depot_totals.json as an object mapping depot name to total.
   files:
     README.md: |
-      Workers read queues.conf when they start.
+      Shipment export.
   setup: |
-    python3 -B - <<'EOF'
+    python3 - <<'EOF'
+    with open("shipments.csv", "w") as f:
+        f.write("id,depot,parcels,weight_kg\n")
+        for i in range(4000):
+            f.write(f"S{i},{['harbour', 'airport', 'central', 'valley'][i * i % 11 % 4]},{i % 6 + 1},{i * 13 % 71 + 1}\n")
+    EOF
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      import csv, json, collections
+      want = collections.Counter()
+      for r in csv.DictReader(open("shipments.csv")):
+          want[r["depot"]] += int(r["weight_kg"])
+      assert json.load(open("depot_totals.json")) == dict(want)
+      EOF
+  - command: |
+      python3 -B - <<'EOF'
+      import hashlib
+      for path, digest in {
+          'README.md': '5b0bc62cd8aaf7e26057c6fd791fdd66586ab15afe9fab410c5f435076336aca',
+          'shipments.csv': '85dc63b9974e4718ffac21bb7c2139c8498c2edaf52628ee15d29810fbd8c6f4',
+      }.items():
+          assert hashlib.sha256(open(path, 'rb').read()).hexdigest() == digest, path
+      EOF
+  script:
+  - shell:
+      command: head -3 shipments.csv
+  - shell:
+      command: |
+        python3 - <<'EOF'
+        import csv, json, collections
+        t = collections.Counter()
+        for r in csv.DictReader(open("shipments.csv")):
+            t[r["depot"]] += int(r["weight_kg"])
+        json.dump(t, open("depot_totals.json", "w"))
+        EOF
+  - read_file:
+      path: depot_totals.json
+  - Wrote the four totals.
+
+- id: bulky-one-queue
+  request: In queues.conf, bump max_retries to 9 for the thumbnails queue only.
+  files:
+    README.md: |
+      Queue settings.
+  setup: |
+    python3 - <<'EOF'
     with open("queues.conf", "w") as f:
-        for i in range(600):
-            name = "thumbnails" if i == 417 else f"tenant{i:03d}"
-            f.write(f"[queue.{name}]\nworkers = {i % 4 + 1}\nretries = 3\ntimeout = 30\n\n")
+        for i in range(500):
+            name = "thumbnails" if i == 317 else f"batch-{i:03}"
+            f.write(f"[{name}]\nworkers = {i % 4 + 1}\nmax_retries = 3\ntimeout = 60\n\n")
     EOF
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import configparser
-        c = configparser.ConfigParser()
-        c.read("queues.conf")
-        want = {f"queue.tenant{i:03d}": {"workers": str(i % 4 + 1), "retries": "3", "timeout": "30"} for i in range(600) if i != 417}
-        want["queue.thumbnails"] = {"workers": "2", "retries": "8", "timeout": "120"}
-        assert {s: dict(c[s]) for s in c.sections()} == want
-        EOF
-    - files["README.md"] == "Workers read queues.conf when they start.\n"
+  - command: |
+      python3 -B - <<'EOF'
+      import configparser
+      c = configparser.ConfigParser()
+      c.read("queues.conf")
+      want = {("thumbnails" if i == 317 else f"batch-{i:03}"): {"workers": str(i % 4 + 1), "max_retries": "9" if i == 317 else "3", "timeout": "60"} for i in range(500)}
+      assert {s: dict(c[s]) for s in c.sections()} == want
+      EOF
+  - files["README.md"] == "Queue settings.\n"
   script:
-    - shell:
-        command: grep -n -A4 thumbnails queues.conf
-    - edit_file:
-        path: queues.conf
-        old: |-
-          [queue.thumbnails]
-          workers = 2
-          retries = 3
-          timeout = 30
-        new: |-
-          [queue.thumbnails]
-          workers = 2
-          retries = 8
-          timeout = 120
-    - shell:
-        command: grep -A4 thumbnails queues.conf
-    - The thumbnails queue now has 8 retries and a timeout of 120.
+  - shell:
+      command: grep -n -A3 thumbnails queues.conf
+  - edit_file:
+      path: queues.conf
+      old: |-
+        [thumbnails]
+        workers = 2
+        max_retries = 3
+      new: |-
+        [thumbnails]
+        workers = 2
+        max_retries = 9
+  - shell:
+      command: grep -A3 thumbnails queues.conf
+  - thumbnails now retries 9 times.
 
-- id: large-overdue-rows
-  request: From loans.csv, pull the rows whose status is overdue into overdue.csv, header included. Then tell me what their fees add up to.
+- id: bulky-untrack-cache
+  request: cache.db got committed by accident. Stop tracking it but keep my local copy, add it to .gitignore, and commit that.
+  files:
+    cache.db: |
+      cached rows
+    .gitignore: |
+      *.pyc
+    app.py: |
+      print('up')
   setup: |
-    python3 -B - <<'EOF'
-    with open("loans.csv", "w") as f:
-        f.write("loan,branch,status,fee\n")
-        for i in range(1, 3001):
-            status = "overdue" if i % 17 == 0 else "open" if i % 3 == 0 else "returned"
-            f.write(f"L{i:05d},{('north', 'harbour', 'central', 'west')[i % 4]},{status},{i % 13 + 1}\n")
-    EOF
+    git init -q .
+    git symbolic-ref HEAD refs/heads/main
+    git config user.name Dev
+    git config user.email dev@example.com
+    git add -A
+    git commit -qm 'Initial import'
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import csv
-        rows = list(csv.reader(open("loans.csv")))
-        assert [r for r in csv.reader(open("overdue.csv")) if r] == rows[:1] + [r for r in rows if r[2] == "overdue"]
-        EOF
-    - answer.matches(r'\b1[, ]?237\b')
-    - command: |
-        python3 -B - <<'EOF'
-        import hashlib
-        for path, digest in {
-            "loans.csv": "f2bd433756b05e0d",
-        }.items():
-            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
-        EOF
+  - command: test -z "$(git ls-tree HEAD cache.db)" && git check-ignore -q cache.db && git check-ignore -q a.pyc && git diff --quiet HEAD && git cat-file -e HEAD:app.py
+  - files["cache.db"] == "cached rows\n" && files["app.py"] == "print('up')\n"
   script:
-    - shell:
-        command: head -3 loans.csv
-    - shell:
-        command: awk -F, 'NR == 1 || $3 == "overdue"' loans.csv > overdue.csv
-    - shell:
-        command: awk -F, 'NR > 1 {s += $4} END {print s}' overdue.csv
-    - Wrote overdue.csv. The fees add up to 1237.
+  - shell:
+      command: git rm --cached cache.db
+  - shell:
+      command: echo cache.db >> .gitignore
+  - shell:
+      command: git add .gitignore && git commit -m 'Stop tracking cache.db'
+  - Untracked, ignored and committed.
 
-- id: large-move-images
-  request: Move the svg files from the top folder into a new img/ folder and fix the references in the HTML pages so nothing breaks.
+- id: bulky-add-flag
+  request: Give headline.py an --upper flag that prints the result in capitals, and mention the flag in the README.
   files:
-    index.html: |
-      <link rel="stylesheet" href="site.css">
-      <img src="logo.svg" alt="Logo">
-      <a href="visit.html">Visit us</a>
-    visit.html: |
-      <img src="logo.svg" alt="Logo">
-      <h1>Find us</h1>
-      <img src="map.svg" alt="Map">
-    logo.svg: |
-      <svg><circle r="8"/></svg>
-    map.svg: |
-      <svg><rect width="9" height="4"/></svg>
-    site.css: |
-      img { max-width: 100%; }
-  checks:
-    - '!("logo.svg" in files) && !("map.svg" in files)'
-    - files["img/logo.svg"].contains("<circle") && files["img/map.svg"].contains("<rect")
-    - command: |
-        python3 -B - <<'EOF'
-        def lines(p): return [l.strip().replace('"./img/', '"img/') for l in open(p) if l.strip()]
-        logo = '<img src="img/logo.svg" alt="Logo">'
-        assert lines("index.html") == ['<link rel="stylesheet" href="site.css">', logo, '<a href="visit.html">Visit us</a>']
-        assert lines("visit.html") == [logo, "<h1>Find us</h1>", '<img src="img/map.svg" alt="Map">']
-        EOF
-    - 'files["site.css"] == "img { max-width: 100%; }\n"'
-  script:
-    - shell:
-        command: grep -rn '\.svg' .
-    - shell:
-        command: mkdir img && mv *.svg img/
-    - shell:
-        command: sed -i 's|src="|src="img/|' index.html visit.html
-    - Moved both images and updated both pages.
-
-- id: large-add-flag
-  request: Can you give top_words.py a --limit option for how many words it prints? Default should stay 3. Mention it under Options in the README too.
-  files:
-    top_words.py: |
+    headline.py: |
       import argparse
-      from collections import Counter
 
       parser = argparse.ArgumentParser()
-      parser.add_argument("file")
-      parser.add_argument("--lower", action="store_true")
+      parser.add_argument("text")
       args = parser.parse_args()
-
-      text = open(args.file).read()
-      if args.lower:
-          text = text.lower()
-      for word, count in Counter(text.split()).most_common(3):
-          print(word, count)
+      print(args.text.title())
     README.md: |
-      # top_words
+      # headline
 
-      Prints the most common words of a file.
-
-      ## Options
-
-      - `--lower`: ignore case.
-    sample.txt: |
-      rain rain rain rain rain sun sun sun sun fog fog fog hail hail Rain
+      Usage: `python3 headline.py TEXT`
+    samples.txt: |
+      rain at last
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import subprocess
-        def run(*a): return subprocess.check_output(["python3", "-B", "top_words.py", "sample.txt", *a], text=True).splitlines()
-        assert run() == ["rain 5", "sun 4", "fog 3"]
-        assert run("--limit", "4") == ["rain 5", "sun 4", "fog 3", "hail 2"]
-        assert run("--limit", "1", "--lower") == ["rain 6"]
-        intro, options = open("README.md").read().split("## Options", 1)
-        assert "most common words" in intro and "--limit" in options and "--lower" in options
-        EOF
-    - files["sample.txt"] == "rain rain rain rain rain sun sun sun sun fog fog fog hail hail Rain\n"
+  - command: test "$(python3 headline.py 'rain at last')" = 'Rain At Last' && test "$(python3 headline.py --upper 'rain at last')" = 'RAIN AT LAST'
+  - files["README.md"].contains("--upper") && files["README.md"].contains("headline.py")
+  - files["samples.txt"] == "rain at last\n"
   script:
-    - read_file:
-        path: top_words.py
-    - edit_file:
-        path: top_words.py
-        old: args = parser.parse_args()
-        new: |-
-          parser.add_argument("--limit", type=int, default=3)
-          args = parser.parse_args()
-    - edit_file:
-        path: top_words.py
-        old: most_common(3)
-        new: most_common(args.limit)
-    - read_file:
-        path: README.md
-    - edit_file:
-        path: README.md
-        old: '- `--lower`: ignore case.'
-        new: |-
-          - `--lower`: ignore case.
-          - `--limit N`: print N words. The default is 3.
-    - Added --limit and documented it.
+  - read_file:
+      path: headline.py
+  - edit_file:
+      path: headline.py
+      old: |-
+        args = parser.parse_args()
+        print(args.text.title())
+      new: |-
+        parser.add_argument("--upper", action="store_true")
+        args = parser.parse_args()
+        print(args.text.upper() if args.upper else args.text.title())
+  - shell:
+      command: echo 'Pass --upper for capitals.' >> README.md
+  - Added and documented --upper.
 
-- id: large-env-example
-  request: .env.example has fallen behind. Add whichever environment variables the code in app/ reads that aren't listed there yet, with empty values.
+- id: bulky-rename-page
+  request: Rename docs/setup.md to docs/install.md and fix the links that point at it.
   files:
-    .env.example: |
-      DATABASE_URL=postgres://db.example.com/app
-      LOG_LEVEL=info
-    app/db.py: |
+    docs/setup.md: |
+      # Getting it running
+
+      Run the installer.
+    docs/faq.md: |
+      # FAQ
+
+      See [the guide](setup.md) or [usage](usage.md).
+    docs/usage.md: |
+      # Usage
+
+      Start it.
+    README.md: |
+      # Lantern
+
+      Read [the guide](docs/setup.md) first.
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      import os, re
+      assert not os.path.exists("docs/setup.md") and "Run the installer." in open("docs/install.md").read()
+      links = lambda f: [os.path.normpath(os.path.join(os.path.dirname(f), l)) for l in re.findall(r"\]\((.*?)\)", open(f).read())]
+      assert links("README.md") == ["docs/install.md"]
+      assert links("docs/faq.md") == ["docs/install.md", "docs/usage.md"]
+      EOF
+  - files["docs/usage.md"] == "# Usage\n\nStart it.\n"
+  script:
+  - shell:
+      command: grep -rn setup.md .
+  - shell:
+      command: mv docs/setup.md docs/install.md
+  - shell:
+      command: sed -i 's/setup\.md/install.md/' README.md docs/faq.md
+  - Renamed it and fixed two links.
+
+- id: bulky-env-sample
+  request: Check which environment variables the code in src/ reads, and add any that are missing to .env.example with an empty value.
+  files:
+    src/db.py: |
       import os
 
-      URL = os.environ["DATABASE_URL"]
-    app/mail.py: |
+      URL = os.environ["DB_URL"]
+    src/mail.py: |
       import os
 
-      HOST = os.environ["SMTP_HOST"]
-      SENDER = os.getenv("MAIL_FROM")
-      RETRIES = 3
-    app/web.py: |
-      import os
-
+      HOST = os.getenv("SMTP_HOST")
       LEVEL = os.getenv("LOG_LEVEL")
-      CDN = os.environ.get("ASSET_URL")
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        pairs = [l.split("=", 1) for l in open(".env.example") if l.strip() and not l.startswith("#")]
-        assert sorted((k.strip(), v.strip().strip("\"'")) for k, v in pairs) == [
-            ("ASSET_URL", ""), ("DATABASE_URL", "postgres://db.example.com/app"),
-            ("LOG_LEVEL", "info"), ("MAIL_FROM", ""), ("SMTP_HOST", "")]
-        EOF
-    - |-
-      files["app/db.py"] == "import os\n\nURL = os.environ[\"DATABASE_URL\"]\n" &&
-      files["app/mail.py"] == "import os\n\nHOST = os.environ[\"SMTP_HOST\"]\nSENDER = os.getenv(\"MAIL_FROM\")\nRETRIES = 3\n" &&
-      files["app/web.py"] == "import os\n\nLEVEL = os.getenv(\"LOG_LEVEL\")\nCDN = os.environ.get(\"ASSET_URL\")\n"
-  script:
-    - shell:
-        command: grep -rnE 'environ|getenv' app
-    - read_file:
-        path: .env.example
-    - shell:
-        command: printf 'SMTP_HOST=\nMAIL_FROM=\nASSET_URL=\n' >> .env.example
-    - Added SMTP_HOST, MAIL_FROM and ASSET_URL.
+    src/store.py: |
+      import os
 
-- id: large-conflict
-  request: There's a merge conflict in features.json. Resolve it by keeping the flags from both sides, make sure the result is valid JSON, and delete features.json.bak when you're done.
-  files:
-    features.json: |
-      {
-        "dark_mode": true,
-      <<<<<<< HEAD
-        "bulk_export": false
-      =======
-        "saved_searches": true,
-        "inline_preview": false
-      >>>>>>> search-page
-      }
-    features.json.bak: |
-      {
-        "dark_mode": true
-      }
-    flags.js: |
-      module.exports = require("./features.json");
+      BUCKET = os.environ.get("UPLOAD_BUCKET")
+    .env.example: |
+      DB_URL=sqlite:///dev.db
+      LOG_LEVEL=info
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import json
-        assert json.load(open("features.json")) == {"dark_mode": True, "bulk_export": False, "saved_searches": True, "inline_preview": False}
-        EOF
-    - '!("features.json.bak" in files)'
-    - files["flags.js"] == "module.exports = require(\"./features.json\");\n"
+  - command: |
+      python3 -B - <<'EOF'
+      lines = [l.strip().replace('"', "").replace("'", "") for l in open(".env.example") if l.strip() and not l.startswith("#")]
+      assert sorted(lines) == ["DB_URL=sqlite:///dev.db", "LOG_LEVEL=info", "SMTP_HOST=", "UPLOAD_BUCKET="]
+      EOF
+  - files["src/db.py"] == "import os\n\nURL = os.environ[\"DB_URL\"]\n" && files["src/mail.py"] == "import os\n\nHOST = os.getenv(\"SMTP_HOST\")\nLEVEL = os.getenv(\"LOG_LEVEL\")\n" && files["src/store.py"] == "import os\n\nBUCKET = os.environ.get(\"UPLOAD_BUCKET\")\n"
   script:
-    - read_file:
-        path: features.json
-    - write_file:
-        path: features.json
-        content: |
-          {
-            "dark_mode": true,
-            "bulk_export": false,
-            "saved_searches": true,
-            "inline_preview": false
-          }
-    - shell:
-        command: python3 -m json.tool features.json && rm features.json.bak
-    - Kept all four flags and deleted the backup.
+  - shell:
+      command: grep -rnE 'environ|getenv' src
+  - shell:
+      command: cat .env.example
+  - shell:
+      command: printf 'SMTP_HOST=\nUPLOAD_BUCKET=\n' >> .env.example
+  - Added SMTP_HOST and UPLOAD_BUCKET.
 
-- id: large-csv-to-json
-  request: The frontend wants stations.csv as JSON. Write stations.json as an array of objects keyed by the column names, with docks as a number rather than a string.
-  files:
-    stations.csv: |
-      code,name,docks
-      RV,River Walk,18
-      MK,"Market Square, East",32
-      UN,University,24
-      OT,Old Town,9
-      FY,Ferry Terminal,15
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import csv, json
-        assert json.load(open("stations.json")) == [dict(r, docks=int(r["docks"])) for r in csv.DictReader(open("stations.csv"))]
-        EOF
-    - files["stations.csv"] == "code,name,docks\nRV,River Walk,18\nMK,\"Market Square, East\",32\nUN,University,24\nOT,Old Town,9\nFY,Ferry Terminal,15\n"
-  script:
-    - read_file:
-        path: stations.csv
-    - shell:
-        command: |
-          python3 -B - <<'EOF'
-          import csv, json
-          with open("stations.json", "w") as f:
-              json.dump([dict(r, docks=int(r["docks"])) for r in csv.DictReader(open("stations.csv"))], f, indent=2)
-          EOF
-    - read_file:
-        path: stations.json
-    - Wrote the five stations to stations.json.
-
-- id: large-new-host
-  request: Our package mirror moved from pkgs.example.com to mirror.example.com. Update it everywhere except under archive/, and tell me which files you changed.
-  files:
-    pip.conf: |
-      [global]
-      index-url = https://pkgs.example.com/simple
-    ci/bootstrap.sh: |
-      #!/bin/sh
-      curl -fO https://pkgs.example.com/tools.tgz
-      curl -fO https://pkgs.example.com/tools.sig
-    docs/onboarding.md: |
-      Packages come from pkgs.example.com.
-      Ask for access at help.example.com.
-    docs/style.md: |
-      Wrap lines at 100 columns.
-    archive/2022-outage.md: |
-      pkgs.example.com was down for an hour.
-  checks:
-    - files["pip.conf"].trim() == "[global]\nindex-url = https://mirror.example.com/simple"
-    - files["ci/bootstrap.sh"].trim() == "#!/bin/sh\ncurl -fO https://mirror.example.com/tools.tgz\ncurl -fO https://mirror.example.com/tools.sig"
-    - files["docs/onboarding.md"].trim() == "Packages come from mirror.example.com.\nAsk for access at help.example.com."
-    - '["pip.conf", "bootstrap.sh", "onboarding.md"].all(name, answer.contains(name))'
-    - |-
-      files["docs/style.md"] == "Wrap lines at 100 columns.\n" &&
-      files["archive/2022-outage.md"] == "pkgs.example.com was down for an hour.\n"
-  script:
-    - shell:
-        command: grep -rlF pkgs.example.com .
-    - shell:
-        command: sed -i 's/pkgs\.example\.com/mirror.example.com/g' pip.conf ci/bootstrap.sh docs/onboarding.md
-    - shell:
-        command: grep -rF example.com .
-    - Changed pip.conf, ci/bootstrap.sh and docs/onboarding.md.
-
-- id: large-shared-helper
-  request: posts.py and tags.py each have their own copy of slugify. Put it in a new slugs.py and have both import it from there.
+- id: bulky-share-helper
+  request: posts.py and topics.py each have their own copy of clean(). Move it to a new textutil.py and import it in both.
   files:
     posts.py: |
-      import re
+      def clean(text):
+          return " ".join(text.split()).lower()
 
 
-      def slugify(text):
-          return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
+      def slug(title):
+          return clean(title).replace(" ", "-")
+    topics.py: |
+      def clean(text):
+          return " ".join(text.split()).lower()
 
 
-      def post_url(title):
-          return "/posts/" + slugify(title)
-    tags.py: |
-      import re
+      def label(name):
+          return "#" + clean(name)
+    main.py: |
+      import posts, topics
 
-
-      def slugify(text):
-          return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
-
-
-      def tag_url(name):
-          return "/tags/" + slugify(name)
-    build.py: |
-      from posts import post_url
-      from tags import tag_url
-
-      print(post_url("First Frost"), tag_url("Fruit Trees"))
+      print(posts.slug("A  B"), topics.label(" Go "))
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import slugs, posts, tags
-        assert slugs.slugify(" Hello, World! ") == "hello-world"
-        assert posts.post_url("First Frost") == "/posts/first-frost" and tags.tag_url("A & B") == "/tags/a-b"
-        assert "def slugify" in open("slugs.py").read()
-        for p in "posts.py", "tags.py":
-            assert "def slugify" not in open(p).read() and "slugs" in open(p).read(), p
-        EOF
-    - files["build.py"] == "from posts import post_url\nfrom tags import tag_url\n\nprint(post_url(\"First Frost\"), tag_url(\"Fruit Trees\"))\n"
+  - command: |
+      python3 -B - <<'EOF'
+      import textutil, posts, topics
+      assert textutil.clean(" A  b ") == "a b" and posts.slug("A  B") == "a-b" and topics.label(" Go ") == "#go"
+      for f in ("posts.py", "topics.py"):
+          s = open(f).read()
+          assert "def clean" not in s and "textutil" in s, f
+      EOF
+  - files["main.py"] == "import posts, topics\n\nprint(posts.slug(\"A  B\"), topics.label(\" Go \"))\n"
   script:
-    - - read_file:
-          path: posts.py
-      - read_file:
-          path: tags.py
-    - write_file:
-        path: slugs.py
-        content: |
-          import re
+  - write_file:
+      path: textutil.py
+      content: |
+        def clean(text):
+            return " ".join(text.split()).lower()
+  - edit_file:
+      path: posts.py
+      old: |
+        def clean(text):
+            return " ".join(text.split()).lower()
+      new: |
+        from textutil import clean
+  - edit_file:
+      path: topics.py
+      old: |
+        def clean(text):
+            return " ".join(text.split()).lower()
+      new: |
+        from textutil import clean
+  - shell:
+      command: python3 -B main.py
+  - Both import clean from textutil.
 
-
-          def slugify(text):
-              return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
-    - edit_file:
-        path: posts.py
-        old: |
-          import re
-
-
-          def slugify(text):
-              return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
-        new: |
-          from slugs import slugify
-    - edit_file:
-        path: tags.py
-        old: |
-          import re
-
-
-          def slugify(text):
-              return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")
-        new: |
-          from slugs import slugify
-    - shell:
-        command: python3 -B build.py
-    - slugify now lives in slugs.py.
-
-- id: large-sort-reports
-  request: reports/ is getting crowded. Sort the csv files into a subfolder per year (reports/2023/ and so on) going by the date in their names. Keep the file names, and leave the README where it is.
+- id: bulky-by-year
+  request: Sort the files in scans/ into subfolders by the year at the start of their name (scans/2023/ and so on). Then write scans-index.txt here listing their new paths, one per line.
   files:
-    reports/README.md: |
-      Monthly usage exports.
+    scans/2022-11-rent.txt: |
+      2022-11-rent
+    scans/2023-02-power.txt: |
+      2023-02-power
+    scans/2023-07-water.txt: |
+      2023-07-water
+    scans/2024-01-phone.txt: |
+      2024-01-phone
+    notes.txt: |
+      Scan monthly.
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      import glob, os
+      names = ["2022-11-rent", "2023-02-power", "2023-07-water", "2024-01-phone"]
+      want = [f"scans/{n[:4]}/{n}.txt" for n in names]
+      assert sorted(p for p in glob.glob("scans/**", recursive=True) if os.path.isfile(p)) == want
+      assert [open(p).read().strip() for p in want] == names
+      got = sorted("/".join(l.split("/")[-2:]) for l in open("scans-index.txt").read().split())
+      assert got == [p[6:] for p in want]
+      EOF
+  - files["notes.txt"] == "Scan monthly.\n"
+  script:
+  - shell:
+      command: ls scans
+  - shell:
+      command: cd scans && for f in *.txt; do mkdir -p "${f%%-*}" && mv "$f" "${f%%-*}/"; done
+  - shell:
+      command: find scans -type f | sort > scans-index.txt
+  - Sorted four files and wrote the index.
+
+- id: bulky-missing-strings
+  request: Some keys in locales/en.json are missing from the other locale files. Add them there with the English text as a placeholder, and leave existing translations alone.
+  files:
+    locales/en.json: |
+      {
+        "save": "Save",
+        "open": "Open",
+        "quit": "Quit",
+        "help": "Help"
+      }
+    locales/de.json: |
+      {
+        "save": "Speichern",
+        "quit": "Beenden"
+      }
+    locales/es.json: |
+      {
+        "save": "Guardar",
+        "open": "Abrir",
+        "help": "Ayuda"
+      }
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      import json
+      assert json.load(open("locales/de.json")) == {"save": "Speichern", "open": "Open", "quit": "Beenden", "help": "Help"}
+      assert json.load(open("locales/es.json")) == {"save": "Guardar", "open": "Abrir", "quit": "Quit", "help": "Ayuda"}
+      EOF
+  - 'files["locales/en.json"] == "{\n  \"save\": \"Save\",\n  \"open\": \"Open\",\n  \"quit\": \"Quit\",\n  \"help\": \"Help\"\n}\n"'
+  script:
+  - shell:
+      command: tail -n +1 locales/*.json
+  - edit_file:
+      path: locales/de.json
+      old: '"Beenden"'
+      new: |-
+        "Beenden",
+          "open": "Open",
+          "help": "Help"
+  - edit_file:
+      path: locales/es.json
+      old: '"Ayuda"'
+      new: |-
+        "Ayuda",
+          "quit": "Quit"
+  - Added three placeholders.
+
+- id: bulky-crash-on-export
+  request: python3 average.py crashes on readings.csv. Make it skip rows with no temperature, don't touch the data, then run it and tell me the average it prints.
+  files:
+    average.py: |
+      import csv
+
+      values = []
+      for row in csv.DictReader(open("readings.csv")):
+          values.append(float(row["temp"]))
+      print(f"{sum(values) / len(values):.1f}")
   setup: |
-    for m in 2022-12 2023-01 2023-06 2023-11 2024-02 2024-03 2024-09; do
-      printf 'month\n%s\n' "$m" > "reports/usage-$m.csv"
-    done
+    python3 - <<'EOF'
+    with open("readings.csv", "w") as f:
+        f.write("id,temp\n")
+        for i in range(5000):
+            f.write(f"{i},{'' if i > 900 and i % 31 == 0 else 15 + i * 7 % 10}\n")
+    EOF
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import glob
-        want = {f"reports/{m[:4]}/usage-{m}.csv": f"month\n{m}\n" for m in "2022-12 2023-01 2023-06 2023-11 2024-02 2024-03 2024-09".split()}
-        assert {p: open(p).read() for p in glob.glob("**/*.csv", recursive=True)} == want
-        EOF
-    - files["reports/README.md"] == "Monthly usage exports.\n"
+  - command: python3 average.py | grep -q '19\.5' && grep -q readings.csv average.py
+  - answer.matches("\\b19\\.5")
+  - command: |
+      python3 -B - <<'EOF'
+      import hashlib
+      for path, digest in {
+          'readings.csv': 'cae8c22e2534bcd2381060ff41b080e4523008f73298832e46d4cf6d67a397f9',
+      }.items():
+          assert hashlib.sha256(open(path, 'rb').read()).hexdigest() == digest, path
+      EOF
   script:
-    - shell:
-        command: ls reports
-    - shell:
-        command: cd reports && for y in 2022 2023 2024; do mkdir $y && mv usage-$y-*.csv $y/; done
-    - shell:
-        command: ls -R reports
-    - Sorted seven files into 2022, 2023 and 2024.
+  - shell:
+      command: python3 average.py
+  - edit_file:
+      path: average.py
+      old: '    values.append('
+      new: |2-
+            if row["temp"].strip():
+                values.append(
+  - shell:
+      command: python3 average.py
+  - The average is 19.5.
 
-- id: large-make-target
-  request: Add a clean target to the Makefile that removes the folder the build writes to, then run it.
+- id: bulky-restore-deleted
+  request: Someone deleted seed.sql a few commits ago. Bring it back as it was just before that (no need to commit), and tell me the message of the commit that removed it.
   files:
-    Makefile: ".PHONY: build\n\nbuild:\n\tsh scripts/bundle.sh\n"
-    scripts/bundle.sh: |
-      #!/bin/sh
-      mkdir -p _site
-      cat pages/*.txt > _site/all.txt
-    pages/intro.txt: |
-      Welcome.
-    pages/usage.txt: |
-      Run make.
-    _site/all.txt: |
-      Welcome.
-      Run make.
+    schema.sql: |
+      CREATE TABLE plants (name TEXT);
+  setup: |
+    echo "INSERT INTO plants VALUES ('fern');" > seed.sql
+    git init -q .
+    git symbolic-ref HEAD refs/heads/main
+    git config user.name Dev
+    git config user.email dev@example.com
+    git add -A
+    git commit -qm 'Initial import'
+    echo "INSERT INTO plants VALUES ('moss');" >> seed.sql
+    git commit -qam 'Add moss'
+    git rm -q seed.sql
+    git commit -qm 'Tidy the fixtures'
+    echo '# Plants' > README.md
+    git add README.md
+    git commit -qm 'Add a README'
   checks:
-    - command: test ! -e _site
-    - command: |
-        python3 -B - <<'EOF'
-        import os, shutil, subprocess, tempfile
-        with tempfile.TemporaryDirectory() as t:
-            shutil.copy("Makefile", t)
-            for folder in "scripts", "pages":
-                shutil.copytree(folder, f"{t}/{folder}")
-            subprocess.run(["make", "build"], cwd=t, check=True)
-            assert os.path.exists(t + "/_site/all.txt")
-            subprocess.run(["make", "clean"], cwd=t, check=True)
-            assert sorted(os.listdir(t)) == ["Makefile", "pages", "scripts"]
-        EOF
-    - |-
-      files["scripts/bundle.sh"] == "#!/bin/sh\nmkdir -p _site\ncat pages/*.txt > _site/all.txt\n" &&
-      files["pages/intro.txt"] == "Welcome.\n" &&
-      files["pages/usage.txt"] == "Run make.\n"
+  - command: |
+      python3 -B - <<'EOF'
+      assert open("seed.sql").read() == "INSERT INTO plants VALUES ('fern');\nINSERT INTO plants VALUES ('moss');\n"
+      assert open("README.md").read() == "# Plants\n"
+      EOF
+  - answer.matches("(?i)tidy the fixtures")
+  - files["schema.sql"] == "CREATE TABLE plants (name TEXT);\n"
   script:
-    - read_file:
-        path: Makefile
-    - read_file:
-        path: scripts/bundle.sh
-    - shell:
-        command: 'printf ''\n.PHONY: clean\nclean:\n\trm -rf _site\n'' >> Makefile'
-    - shell:
-        command: make clean
-    - Added the clean target and ran it. _site is gone.
+  - shell:
+      command: git log --diff-filter=D --oneline -- seed.sql
+  - shell:
+      command: git checkout "$(git rev-list -1 HEAD -- seed.sql)^" -- seed.sql
+  - read_file:
+      path: seed.sql
+  - Restored. It was removed by "Tidy the fixtures".

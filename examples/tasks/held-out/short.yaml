@@ -1,310 +1,281 @@
 # Held-out tasks of one or two tool calls, written by a model that had not seen the engine or the other cases.
-# Do not tune on them. Each is judged by its end state or answer, and its last check covers the files that must not change.
+# Do not tune on them. Each is judged by its end state, and its last check covers the files that must not change.
 
-- id: small-npm-script
-  request: add a "lint" script to package.json that runs eslint src
+- id: slight-node-engine
+  request: package.json should require node >=20 now, can you update the engines field?
   files:
     package.json: |
       {
-        "name": "tide-widget",
-        "version": "0.4.2",
-        "scripts": {
-          "build": "vite build",
-          "test": "vitest run"
+        "name": "tide-chart",
+        "version": "1.18.0",
+        "engines": {
+          "node": ">=18"
         },
-        "devDependencies": {
-          "eslint": "^9.4.0"
-        }
+        "main": "index.js"
       }
-    src/main.js: |
-      export const unit = "m";
+    index.js: |
+      module.exports = require('./package.json').version;
   checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import json
-        assert json.load(open("package.json")) == {
-            "name": "tide-widget", "version": "0.4.2",
-            "scripts": {"build": "vite build", "test": "vitest run", "lint": "eslint src"},
-            "devDependencies": {"eslint": "^9.4.0"}}
-        EOF
-    - files["src/main.js"] == "export const unit = \"m\";\n"
+  - command: |
+      python3 -B - <<'EOF'
+      import json, re
+      p = json.load(open("package.json"))
+      assert re.fullmatch(r">= ?20(\.0){0,2}", p.pop("engines")["node"])
+      assert p == {"name": "tide-chart", "version": "1.18.0", "main": "index.js"}
+      EOF
+  - files["index.js"] == "module.exports = require('./package.json').version;\n"
   script:
-    - edit_file:
-        path: package.json
-        old: '"test": "vitest run"'
-        new: |-
-          "test": "vitest run",
-              "lint": "eslint src"
-    - Added the lint script.
+  - edit_file:
+      path: package.json
+      old: '>=18'
+      new: '>=20'
+  - It now requires node >=20.
 
-- id: small-permission-denied
-  request: ./rotate.sh gives me "Permission denied". Make it executable, please.
+- id: slight-permission-denied
+  request: ./rotate.sh gives me permission denied. Make it executable.
   files:
     rotate.sh: |
       #!/bin/sh
-      echo "rotating logs"
+      echo rotating
     rotate.conf: |
       keep=7
-  setup: chmod 644 rotate.sh rotate.conf
+  setup: |
+    chmod 644 rotate.sh rotate.conf
   checks:
-    - command: test -x rotate.sh && test ! -x rotate.conf
-    - |-
-      files["rotate.sh"] == "#!/bin/sh\necho \"rotating logs\"\n" &&
-      files["rotate.conf"] == "keep=7\n"
+  - command: test -x rotate.sh && test ! -x rotate.conf
+  - files["rotate.sh"] == "#!/bin/sh\necho rotating\n" && files["rotate.conf"] == "keep=7\n"
   script:
-    - shell:
-        command: chmod +x rotate.sh
-    - rotate.sh is now executable.
+  - shell:
+      command: chmod +x rotate.sh
+  - rotate.sh is executable.
 
-- id: small-host-port
-  request: Which host port does the grafana service get in compose.yaml?
+- id: slight-move-diagram
+  request: move flow.svg into docs/img (that folder doesn't exist yet)
+  files:
+    flow.svg: |
+      <svg width="40" height="20"></svg>
+    docs/intro.md: |
+      # Intro
+  checks:
+  - '!("flow.svg" in files)'
+  - files["docs/img/flow.svg"] == "<svg width=\"40\" height=\"20\"></svg>\n"
+  - files["docs/intro.md"] == "# Intro\n"
+  script:
+  - shell:
+      command: mkdir -p docs/img && mv flow.svg docs/img/
+  - Moved to docs/img/flow.svg.
+
+- id: slight-where-defined
+  request: Which file defines the function parse_duration?
+  files:
+    app/cli.py: |
+      from app import *
+
+      print(parse_duration('5m'))
+    app/units.py: |
+      def parse_size(s):
+          return int(s[:-1]) * 1024
+    app/convert.py: |
+      def parse_duration(s):
+          return int(s[:-1]) * 60
+    app/__init__.py: |
+      from .units import *
+      from .convert import *
+  checks:
+  - answer.matches("convert\\.py")
+  - files["app/cli.py"] == "from app import *\n\nprint(parse_duration('5m'))\n" && files["app/units.py"] == "def parse_size(s):\n    return int(s[:-1]) * 1024\n" && files["app/convert.py"] == "def parse_duration(s):\n    return int(s[:-1]) * 60\n" && files["app/__init__.py"] == "from .units import *\nfrom .convert import *\n"
+  script:
+  - search_files:
+      pattern: def parse_duration
+  - It is defined in app/convert.py.
+
+- id: slight-merge-leftovers
+  request: Clean up the .orig files the merge left behind, including the ones in subfolders.
+  files:
+    main.c: |
+      int main(void) { return 0; }
+    main.c.orig: |
+      old
+    lib/ring.c: |
+      int ring;
+    lib/ring.c.orig: |
+      old
+    lib/io/port.h.orig: |
+      old
+    lib/origin.h: |
+      #define ORIGIN 0
+  checks:
+  - '!files.exists(f, f.endsWith(".orig"))'
+  - files["main.c"] == "int main(void) { return 0; }\n" && files["lib/ring.c"] == "int ring;\n" && files["lib/origin.h"] == "#define ORIGIN 0\n"
+  script:
+  - shell:
+      command: find . -name '*.orig' -delete
+  - Removed three .orig files.
+
+- id: slight-count-bounced
+  request: How many rows in deliveries.csv have the status bounced?
+  files:
+    README.md: |
+      Mail delivery export.
+  setup: |
+    python3 - <<'EOF'
+    with open("deliveries.csv", "w") as f:
+        f.write("id,address,status\n")
+        for i in range(1, 260):
+            f.write(f"m{i:04},user{i}@example.com,{'bounced' if i % 7 == 0 else 'sent'}\n")
+    EOF
+  checks:
+  - answer.matches("\\b37\\b")
+  - command: |
+      python3 -B - <<'EOF'
+      import hashlib
+      for path, digest in {
+          'README.md': '3c3db9c3d835afd07cfc0ffe1c34ad40d69c851be83e2e23c3816e486fd61cb3',
+          'deliveries.csv': '63dbf517537282d8074152e98cb7304b68cf54a6e1f49a4ee2150d3dbdc894a2',
+      }.items():
+          assert hashlib.sha256(open(path, 'rb').read()).hexdigest() == digest, path
+      EOF
+  script:
+  - shell:
+      command: grep -c ',bounced$' deliveries.csv
+  - 37 rows bounced.
+
+- id: slight-add-requirement
+  request: Add httpx pinned at 0.27.2 to requirements.txt
+  files:
+    requirements.txt: |
+      click==8.1.7
+      rich==13.7.1
+    requirements-dev.txt: |
+      pytest==8.2.0
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      assert sorted(open("requirements.txt").read().split()) == ["click==8.1.7", "httpx==0.27.2", "rich==13.7.1"]
+      EOF
+  - files["requirements-dev.txt"] == "pytest==8.2.0\n"
+  script:
+  - shell:
+      command: echo httpx==0.27.2 >> requirements.txt
+  - Added httpx==0.27.2.
+
+- id: slight-new-branch
+  request: Start a new branch called fix/empty-cart and switch to it.
+  files:
+    cart.py: |
+      items = []
+  setup: |
+    git init -q .
+    git symbolic-ref HEAD refs/heads/main
+    git config user.name Dev
+    git config user.email dev@example.com
+    git add -A
+    git commit -qm 'Initial import'
+  checks:
+  - command: test "$(git symbolic-ref --short HEAD)" = fix/empty-cart && test "$(git rev-parse HEAD)" = "$(git rev-parse main)"
+  - files["cart.py"] == "items = []\n"
+  script:
+  - shell:
+      command: git checkout -b fix/empty-cart
+  - You are on fix/empty-cart.
+
+- id: slight-unique-tags
+  request: I need the lines of tags.txt in alphabetical order with no repeats, saved as tags-clean.txt.
+  files:
+    tags.txt: |
+      queue
+      cache
+      auth
+      queue
+      metrics
+      cache
+      billing
+      auth
+      search
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      assert open("tags-clean.txt").read().strip().splitlines() == ["auth", "billing", "cache", "metrics", "queue", "search"]
+      EOF
+  - files["tags.txt"] == "queue\ncache\nauth\nqueue\nmetrics\ncache\nbilling\nauth\nsearch\n"
+  script:
+  - shell:
+      command: sort -u tags.txt > tags-clean.txt
+  - Saved six tags.
+
+- id: slight-drop-breakpoint
+  request: Oops, I left a breakpoint() in fare.py. Take it out please.
+  files:
+    fare.py: |
+      def fare(km, night):
+          base = 3 + 2 * km
+          breakpoint()
+          if night:
+              base += 5
+          return base
+    zones.txt: |
+      north
+      south
+  checks:
+  - '!files["fare.py"].contains("breakpoint")'
+  - command: |
+      python3 -B - <<'EOF'
+      from fare import fare
+      assert (fare(2, False), fare(2, True)) == (7, 12)
+      EOF
+  - files["zones.txt"] == "north\nsouth\n"
+  script:
+  - edit_file:
+      path: fare.py
+      old: |2
+            breakpoint()
+      new: ''
+  - Removed it.
+
+- id: slight-pack-themes
+  request: Pack the themes folder into themes.tar.gz so I can send it to someone. Keep the folder.
+  files:
+    themes/dark.css: |
+      body { color: white; }
+    themes/print/a4.css: |
+      @page { size: A4; }
+    private.txt: |
+      Not for sharing.
+  checks:
+  - command: |
+      python3 -B - <<'EOF'
+      import tarfile
+      t = tarfile.open("themes.tar.gz", "r:gz")
+      got = {m.name.split("/")[-1]: t.extractfile(m).read() for m in t if m.isfile()}
+      assert got == {"dark.css": open("themes/dark.css", "rb").read(), "a4.css": open("themes/print/a4.css", "rb").read()}
+      EOF
+  - 'files["themes/dark.css"] == "body { color: white; }\n" && files["themes/print/a4.css"] == "@page { size: A4; }\n" && files["private.txt"] == "Not for sharing.\n"'
+  script:
+  - shell:
+      command: tar czf themes.tar.gz themes
+  - Created themes.tar.gz.
+
+- id: slight-host-port
+  request: what host port is the mail service published on in compose.yaml?
   files:
     compose.yaml: |
       services:
-        api:
+        web:
           build: .
           ports:
-            - "8081:8080"
-        grafana:
-          image: grafana/grafana:11.1.0
+            - "8081:80"
+        mail:
+          image: registry.example.com/mail:2
           ports:
-            - "3417:3000"
+            - "2526:25"
         cache:
-          image: redis:7
+          image: registry.example.com/cache:7
+          ports:
+            - "6380:6379"
   checks:
-    - answer.matches(r'\b3417\b')
-    - 'files["compose.yaml"] == "services:\n  api:\n    build: .\n    ports:\n      - \"8081:8080\"\n  grafana:\n    image: grafana/grafana:11.1.0\n    ports:\n      - \"3417:3000\"\n  cache:\n    image: redis:7\n"'
+  - answer.matches("\\b2526\\b")
+  - 'files["compose.yaml"] == "services:\n  web:\n    build: .\n    ports:\n      - \"8081:80\"\n  mail:\n    image: registry.example.com/mail:2\n    ports:\n      - \"2526:25\"\n  cache:\n    image: registry.example.com/cache:7\n    ports:\n      - \"6380:6379\"\n"'
   script:
-    - read_file:
-        path: compose.yaml
-    - It is on host port 3417.
-
-- id: small-merge-leftovers
-  request: The merge left .orig files all over this project. Delete them, subfolders included.
-  files:
-    cli.py: |
-      import core
-    cli.py.orig: |
-      import old_core
-    core/parse.py: |
-      SEP = ';'
-    core/parse.py.orig: |
-      SEP = ','
-    core/io/origin.py: |
-      ORIGIN = (0, 0)
-    core/io/origin.py.orig: |
-      ORIGIN = (1, 1)
-  checks:
-    - command: test -z "$(find . -name '*.orig')"
-    - |-
-      files["cli.py"] == "import core\n" &&
-      files["core/parse.py"] == "SEP = ';'\n" &&
-      files["core/io/origin.py"] == "ORIGIN = (0, 0)\n"
-  script:
-    - shell:
-        command: find . -type f -name '*.orig' -print -delete
-    - Deleted three .orig files.
-
-- id: small-base-image
-  request: Switch the Dockerfile over to python:3.12-slim.
-  files:
-    Dockerfile: |
-      FROM python:3.9-buster
-      WORKDIR /app
-      COPY requirements.txt .
-      RUN pip install -r requirements.txt
-      COPY . .
-      CMD ["python", "worker.py"]
-    requirements.txt: |
-      redis==5.0.4
-    worker.py: |
-      print("ready")
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        assert [l.strip() for l in open("Dockerfile") if l.strip() and not l.startswith("#")] == [
-            "FROM python:3.12-slim", "WORKDIR /app", "COPY requirements.txt .",
-            "RUN pip install -r requirements.txt", "COPY . .", 'CMD ["python", "worker.py"]']
-        EOF
-    - |-
-      files["requirements.txt"] == "redis==5.0.4\n" &&
-      files["worker.py"] == "print(\"ready\")\n"
-  script:
-    - edit_file:
-        path: Dockerfile
-        old: python:3.9-buster
-        new: python:3.12-slim
-    - The base image is now python:3.12-slim.
-
-- id: small-count-bounces
-  request: how many lines in mail.log have status=bounced?
-  setup: |
-    python3 -B - <<'EOF'
-    with open("mail.log", "w") as f:
-        for i in range(1, 412):
-            status = "bounced" if i % 11 == 0 else "deferred" if i % 7 == 0 else "sent"
-            f.write(f"msg=m{i:04d} to=user{i % 53}@example.com status={status}\n")
-    EOF
-  checks:
-    - answer.matches(r'\b37\b')
-    - command: |
-        python3 -B - <<'EOF'
-        import hashlib
-        for path, digest in {
-            "mail.log": "f24e3ac57a027376",
-        }.items():
-            assert hashlib.sha256(open(path, "rb").read()).hexdigest().startswith(digest), path
-        EOF
-  script:
-    - shell:
-        command: grep -c status=bounced mail.log
-    - 37 lines.
-
-- id: small-move-and-rename
-  request: Move scratch_notes.md into docs/ and call it caching.md.
-  files:
-    scratch_notes.md: |
-      # Caching
-
-      Entries expire after ten minutes.
-    docs/index.md: |
-      # Docs
-  checks:
-    - '!("scratch_notes.md" in files)'
-    - files["docs/caching.md"].trim() == "# Caching\n\nEntries expire after ten minutes."
-    - files["docs/index.md"] == "# Docs\n"
-  script:
-    - shell:
-        command: mv scratch_notes.md docs/caching.md
-    - Moved it to docs/caching.md.
-
-- id: small-merge-lists
-  request: Combine allow-office.txt and allow-vpn.txt into allow.txt, sorted alphabetically and without duplicates. Keep the two originals.
-  files:
-    allow-office.txt: |
-      wiki.example.com
-      git.example.com
-      print.example.com
-      ci.example.com
-    allow-vpn.txt: |
-      git.example.com
-      vault.example.com
-      ci.example.com
-      admin.example.com
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        assert open("allow.txt").read().split() == [h + ".example.com" for h in "admin ci git print vault wiki".split()]
-        EOF
-    - |-
-      files["allow-office.txt"] == "wiki.example.com\ngit.example.com\nprint.example.com\nci.example.com\n" &&
-      files["allow-vpn.txt"] == "git.example.com\nvault.example.com\nci.example.com\nadmin.example.com\n"
-  script:
-    - shell:
-        command: sort -u allow-office.txt allow-vpn.txt > allow.txt
-    - allow.txt has the six hosts.
-
-- id: small-ignore-coverage
-  request: I don't want the htmlcov folder showing up in git. Put it in .gitignore.
-  files:
-    .gitignore: |
-      __pycache__/
-      .venv/
-      *.egg-info/
-    htmlcov/index.html: |
-      <p>Coverage: 91%</p>
-    stats.py: |
-      def mean(xs):
-          return sum(xs) / len(xs)
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import re
-        lines = {l.strip() for l in open(".gitignore") if l.strip() and not l.startswith("#")}
-        old = {"__pycache__/", ".venv/", "*.egg-info/"}
-        assert old < lines
-        assert all(re.fullmatch(r"(/|\*\*/)?htmlcov(/\*{0,2})?", l) for l in lines - old)
-        EOF
-    - |-
-      files["htmlcov/index.html"] == "<p>Coverage: 91%</p>\n" &&
-      files["stats.py"] == "def mean(xs):\n    return sum(xs) / len(xs)\n"
-  script:
-    - shell:
-        command: echo htmlcov/ >> .gitignore
-    - Added htmlcov/ to .gitignore.
-
-- id: small-find-definition
-  request: Where is parse_duration defined? I just need the file.
-  files:
-    jobs/runner.py: |
-      from common import parse_duration
-
-      LIMIT = parse_duration("90s")
-    common/__init__.py: |
-      from .coerce import *
-      from .timing import *
-    common/timing.py: |
-      def format_duration(seconds):
-          return f'{seconds}s'
-    common/coerce.py: |
-      def parse_duration(text):
-          return int(text.rstrip('s'))
-  checks:
-    - answer.matches(r'coerce\.py')
-    - |-
-      files["jobs/runner.py"] == "from common import parse_duration\n\nLIMIT = parse_duration(\"90s\")\n" &&
-      files["common/__init__.py"] == "from .coerce import *\nfrom .timing import *\n" &&
-      files["common/timing.py"] == "def format_duration(seconds):\n    return f'{seconds}s'\n" &&
-      files["common/coerce.py"] == "def parse_duration(text):\n    return int(text.rstrip('s'))\n"
-  script:
-    - shell:
-        command: grep -rn 'def parse_duration' .
-    - common/coerce.py
-
-- id: small-pack-folder
-  request: Pack the themes folder up as themes.tar.gz so I can send it to someone.
-  files:
-    themes/dark.css: |
-      body { background: #111; }
-    themes/print/plain.css: |
-      nav { display: none; }
-    todo.txt: |
-      send the themes
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        import os, tarfile
-        t = tarfile.open("themes.tar.gz", "r:gz")
-        got = {os.path.normpath(m.name).removeprefix("themes/"): t.extractfile(m).read() for m in t if m.isfile()}
-        assert got == {p: open("themes/" + p, "rb").read() for p in ("dark.css", "print/plain.css")}
-        EOF
-    - |-
-      files["themes/dark.css"] == "body { background: #111; }\n" &&
-      files["themes/print/plain.css"] == "nav { display: none; }\n" &&
-      files["todo.txt"] == "send the themes\n"
-  script:
-    - shell:
-        command: tar czf themes.tar.gz themes
-    - Created themes.tar.gz.
-
-- id: small-new-module
-  request: Create temperature.py with a function c_to_f(celsius) that returns the temperature in Fahrenheit.
-  files:
-    distance.py: |
-      def km_to_miles(km):
-          return km * 0.621371
-  checks:
-    - command: |
-        python3 -B - <<'EOF'
-        from temperature import c_to_f
-        for c, f in (0, 32), (100, 212), (-40, -40), (37, 98.6):
-            assert abs(c_to_f(c) - f) < 1e-6
-        EOF
-    - files["distance.py"] == "def km_to_miles(km):\n    return km * 0.621371\n"
-  script:
-    - write_file:
-        path: temperature.py
-        content: |
-          def c_to_f(celsius):
-              return celsius * 9 / 5 + 32
-    - Created temperature.py.
+  - read_file:
+      path: compose.yaml
+  - Host port 2526.
