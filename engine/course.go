@@ -269,7 +269,7 @@ func (c *course) fresh(steps []event.PlanStep, request string, changes int) []ev
 // wantsAgain reports whether a plan mends what a command found, and is not another way to do the same.
 func (c *course) wantsAgain(failed event.PlanStep, steps []event.PlanStep, insists bool, request string) bool {
 	object := path.Base(failed.Text[strings.LastIndex(failed.Text, " ")+1:])
-	edits := slices.ContainsFunc(steps, func(step event.PlanStep) bool { return step.Verb == event.EditStep || step.Verb == event.CreateStep })
+	edits := slices.ContainsFunc(steps, plan.Writes)
 	rewords := slices.ContainsFunc(steps, func(step event.PlanStep) bool {
 		return isProgram(step) && strings.Contains(step.Text, object)
 	})

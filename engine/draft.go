@@ -72,8 +72,7 @@ func (s *Session) change(step event.PlanStep) string {
 // briefed gives a task's only write the user's own words. A redraft gets the step's.
 func (s *Session) briefed(step event.PlanStep) event.PlanStep {
 	c := &s.state.task.course
-	writes := func(other event.PlanStep) bool { return other.Verb == event.EditStep || other.Verb == event.CreateStep }
-	alone := len(c.taken) == 0 && !slices.ContainsFunc(c.steps[1:], writes) && (c.page == nil || !c.page.Partial())
+	alone := len(c.taken) == 0 && !slices.ContainsFunc(c.steps[1:], plan.Writes) && (c.page == nil || !c.page.Partial())
 	if alone && s.aids(aidLeniency) && len(s.findings()) == 0 && s.scene().SaysItBetter(step) && !plan.Strikes(s.state.task.request) {
 		step.Text = s.state.task.request
 	}

@@ -11,17 +11,18 @@ import (
 	"cinch/engine/internal/demand"
 )
 
-func writes(step event.PlanStep) bool {
+// Writes reports whether a step edits or creates a file.
+func Writes(step event.PlanStep) bool {
 	return step.Verb == event.EditStep || step.Verb == event.CreateStep
 }
 
 // Aimed holds a first plan's writes to the request. A small model words a change worse than the user did, and a draft follows its words.
 func (s Scene) Aimed(steps []event.PlanStep) []event.PlanStep {
-	first := slices.IndexFunc(steps, writes)
+	first := slices.IndexFunc(steps, Writes)
 	if first < 0 {
 		return steps
 	}
-	planned := slices.DeleteFunc(slices.Clone(steps), func(step event.PlanStep) bool { return !writes(step) })
+	planned := slices.DeleteFunc(slices.Clone(steps), func(step event.PlanStep) bool { return !Writes(step) })
 	// With no words of its own, a step is drafted from the request.
 	sole := event.PlanStep{Verb: planned[0].Verb, Path: planned[0].Path}
 	text := s.Text(sole.Path)
@@ -32,11 +33,11 @@ func (s Scene) Aimed(steps []event.PlanStep) []event.PlanStep {
 		sole = event.PlanStep{Verb: event.EditStep, Path: home}
 	case len(planned) == 1, len(text) > Large, sole.Verb == event.EditStep && text == "", slices.ContainsFunc(steps[first:first+len(planned)], func(step event.PlanStep) bool {
 		_, settled := Settled(text, step.Text, s.Asked)
-		return !writes(step) || step.Path != sole.Path || sole.Verb == event.EditStep && (settled || Strikes(step.Text))
+		return !Writes(step) || step.Path != sole.Path || sole.Verb == event.EditStep && (settled || Strikes(step.Text))
 	}):
 		return steps
 	}
-	return slices.Insert(slices.DeleteFunc(steps, writes), first, sole)
+	return slices.Insert(slices.DeleteFunc(steps, Writes), first, sole)
 }
 
 var placedIn = regexp.MustCompile(`(\w{3,})(?:\(\))?(?: function| method)? in ([\w./-]*\w\.\w+)`)
@@ -61,7 +62,7 @@ func (s Scene) SaysItBetter(step event.PlanStep) bool {
 // Restated is a plan's text with the steps as they will be taken, where one has lost its words. It is empty for any other plan.
 func Restated(text string, steps []event.PlanStep) string {
 	lead, _, _ := strings.Cut(text, "\n")
-	if stepLine.MatchString(lead) || !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return writes(step) && step.Text == "" }) {
+	if stepLine.MatchString(lead) || !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return Writes(step) && step.Text == "" }) {
 		return ""
 	}
 	for i, step := range steps {

@@ -67,10 +67,13 @@ var (
 // or for what a file says.
 // If they were all of the plan, the change is to the one file that the request names.
 func (s Scene) undeployed(steps []event.PlanStep) []event.PlanStep {
+	if !slices.ContainsFunc(steps, func(step event.PlanStep) bool { return operates.MatchString(step.Text) }) {
+		return steps
+	}
 	named := only(s.Files, func(file string) bool { return whole(path.Base(file)).MatchString(s.Asked) })
-	edits := slices.ContainsFunc(steps, writes)
+	edits := slices.ContainsFunc(steps, Writes)
 	reads := demand.Inquires(s.Asked) && !live.MatchString(s.Asked)
-	if len(steps) == 0 || deploys.MatchString(s.Asked) || !edits && (named < 0 || !demand.Writes(s.Asked) && !reads) {
+	if deploys.MatchString(s.Asked) || !edits && (named < 0 || !demand.Writes(s.Asked) && !reads) {
 		return steps
 	}
 	steps = slices.DeleteFunc(steps, func(step event.PlanStep) bool {
