@@ -1,10 +1,6 @@
 package engine
 
 import (
-	"context"
-	"maps"
-	"slices"
-
 	"cinch/engine/event"
 	"cinch/engine/prompt"
 )
@@ -25,24 +21,22 @@ type Standing struct {
 }
 
 // Standing returns the present one.
-func (s *Session) Standing() Standing {
-	return Standing{s.ledger(), s.state.conversation.Shares(slices.Collect(maps.Values(s.state.skillViews)))}
-}
+func (s *Session) Standing() Standing { return Standing{s.state.Ledger(), s.state.Shares()} }
 
 func (s *Session) showStanding() {
-	if attendant, ok := s.observer.(Attendant); ok {
+	if attendant, ok := s.journal.observer.(Attendant); ok {
 		attendant.Standing(s.Standing())
 	}
 }
 
-// heed adds the user's words to the task. They wait while a call, a rollback or a hand-over is open.
-func (s *Session) heed(ctx context.Context) error {
-	attendant, ok := s.observer.(Attendant)
-	if task := &s.state.task; !ok || len(s.state.open) > 0 || len(task.rollback) > 0 || task.handover != nil || task.stuck || task.finished || s.state.aside {
+// steering adds the user's words to the task.
+func (s *Session) steering() []event.Body {
+	attendant, ok := s.journal.observer.(Attendant)
+	if !ok || !s.state.Steerable() {
 		return nil
 	}
 	if said := attendant.Steering(); said != "" {
-		return s.commit(ctx, event.Hint{Cause: event.Steering, Text: event.SteeringLead + said})
+		return []event.Body{event.Hint{Cause: event.Steering, Text: event.SteeringLead + said}}
 	}
 	return nil
 }

@@ -46,19 +46,13 @@ func TestSteeringJoinsTheTaskAtItsNextStep(t *testing.T) {
 	end := p.attend(engine.AskMode, text("Delete a.txt"), call("read_file", `{"path":"a.txt"}`), say("I kept it."))
 	p.has(p.newest(), "The user adds: No, never delete it.")
 	p.equal(end.Text, "I kept it.")
-	p.equal(p.standing.Ledger.Constraints, []string{"No, never delete it."})
+	p.has(p.standing.Ledger.Goal, "No, never delete it.")
 	p.eachRequestExtendsTheLast()
 }
 
 func TestSteeringDuringTheAnswerReopensTheTask(t *testing.T) {
 	p := &person{rig: newRig(t, nil), after: 1, says: "in French"}
 	p.equal(p.attend(engine.AskMode, text("Say hi"), say("Hi."), say("Salut.")).Text, "Salut.")
-}
-
-func TestSteeringDropsTheRestOfAPlan(t *testing.T) {
-	p := &person{rig: planningRig(t, map[string]string{"a.txt": "x"}), after: 1, says: "keep it, and just copy it"}
-	p.attend(engine.AutoMode, text("get a.txt out of the way"), say("1. RUN rm a.txt"), say("1. RUN cp a.txt b.txt"))
-	p.equal([]string{p.read("a.txt"), p.read("b.txt")}, []string{"x", "x"})
 }
 
 func TestEachModeSettlesAWriteItsOwnWay(t *testing.T) {

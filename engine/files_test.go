@@ -147,15 +147,23 @@ func TestCommandsRunInTheSandbox(t *testing.T) {
 }
 
 func TestARequestIsGrounded(t *testing.T) {
-	r := newRig(t, map[string]string{"long.txt": numbered(100), "my notes.md": "short", "other.txt": "UNNAMED", ".env": "TOKEN=1", "../secret.txt": "SECRET"})
+	r := newRig(t, map[string]string{"long.txt": numbered(400), "my notes.md": "short", "other.txt": "UNNAMED", ".env": "TOKEN=1", "../secret.txt": "SECRET"})
 	check(t, os.Symlink("../secret.txt", r.path("link.txt")))
 	r.run(event.Done, text(`Compare "my notes.md" with long.txt, not link.txt, ../secret.txt or .env.`), say("ok"))
-	r.has(r.newest(), "<workspace_files>\n.env\nlink.txt", "short", "line 20\n[Only lines 1-20 of 100")
-	r.lacks(r.newest(), "line 21", "UNNAMED", "SECRET", "TOKEN")
+	r.has(r.newest(), "<workspace_files>\n./.env, ./link.txt", "short", "line 4\n[These are lines 1-4 of 400")
+	r.lacks(r.newest(), "line 5", "UNNAMED", "SECRET", "TOKEN")
 	r.run(event.Done, text("thanks"), say("ok"))
 	r.equal(r.newest(), "thanks")
 	r.equal(r.use("write_file", `{"path":"my notes.md","content":"x"}`).Success, true)
 	r.equal(r.use("write_file", `{"path":"long.txt","content":"x"}`).ErrorCode, tool.NotRead)
+}
+
+func TestANamedFolderOfLikeFilesIsShownBySample(t *testing.T) {
+	r := newRig(t, map[string]string{"logs/a.log": "FIRST", "logs/b.log": "SECOND", "mixed/a.txt": "TEXT", "mixed/b.py": "CODE", "keys/a.pem": "KEY", "keys/b.pem": "KEY"})
+	r.run(event.Done, text("统计logs里的行数"), say("ok"))
+	r.has(r.newest(), "FIRST")
+	r.run(event.Done, text("look at mixed and keys"), say("ok"))
+	r.lacks(r.sent(), "SECOND", "TEXT", "CODE", "KEY")
 }
 
 func TestGroundingKeepsToItsBudget(t *testing.T) {
@@ -165,6 +173,6 @@ func TestGroundingKeepsToItsBudget(t *testing.T) {
 	}
 	r := newRig(t, files)
 	r.run(event.Done, text("see wide"), say("ok"))
-	r.has(r.newest(), "There are more")
+	r.has(r.newest(), "and more")
 	r.equal(len(r.newest()) < 3000, true)
 }

@@ -185,7 +185,6 @@ func TestEventsSurviveTheirJSON(t *testing.T) {
 	r.has(new(event.Event).UnmarshalJSON([]byte(`{"version":2,"type":"end"}`)).Error(), "upgrade cinch")
 }
 
-// BenchmarkStep is the harness's own cost for a step with one call.
 // BenchmarkStep reports the median time from one request to the next, around step 5 and around step 500.
 func BenchmarkStep(b *testing.B) {
 	const steps, span = 505, 9
@@ -216,13 +215,13 @@ func BenchmarkStep(b *testing.B) {
 
 func TestAReplyThatLeadsNowhereIsDroppedOnce(t *testing.T) {
 	for cause, reply := range map[event.Cause]string{
-		event.LoopingReply:   strings.Repeat("Now I will call the script that checks the file. ", 20),
+		event.LoopingReply:   strings.Repeat("Now I will call the script that checks the file. ", 30),
 		event.InventedResult: "Here it is:\n<file path=\"a.csv\">\n1,2",
 	} {
 		r := newRig(t, nil)
 		r.equal(r.run(event.Done, text("hello"), say(reply), say("ok")).Text, "ok")
 		r.equal(last[event.Hint](r).Cause, cause)
 		r.lacks(fmt.Sprint(r.lastRequest().Messages), reply[:20])
-		r.equal(r.run(event.Done, text("repeat just that <file>"), say(reply)).Text, strings.TrimSpace(reply))
+		r.equal(r.run(event.Done, text("hello"), say(reply), say(reply)).Text, strings.TrimSpace(reply))
 	}
 }

@@ -1,44 +1,35 @@
 package engine
 
 import (
-	"slices"
 	"strings"
 
-	"cinch/engine/tool"
+	"cinch/engine/internal/gate"
 )
 
 // Mode is how much the model may do unasked. Rules and the sandbox hold in each.
-type Mode int32
+type Mode = gate.Mode
 
 const (
 	// AskMode asks before each write and command.
-	AskMode Mode = iota
+	AskMode = gate.Ask
 	// AutoMode approves what Config.Yes does, with which a session starts in it.
-	AutoMode
+	AutoMode = gate.Auto
 	// ReadOnlyMode refuses each write and command.
-	ReadOnlyMode
+	ReadOnlyMode = gate.ReadOnly
 )
-
-var modeNames = []string{"ask", "auto", "read-only"}
-
-func (m Mode) String() string { return modeNames[m] }
 
 // ParseMode takes a mode's name in any letter case.
 func ParseMode(name string) (mode Mode, known bool) {
-	at := slices.IndexFunc(modeNames, func(known string) bool { return strings.EqualFold(known, name) })
-	return Mode(max(at, 0)), at >= 0
+	for _, mode := range []Mode{AskMode, AutoMode, ReadOnlyMode} {
+		if strings.EqualFold(mode.String(), name) {
+			return mode, true
+		}
+	}
+	return AskMode, false
 }
 
 // Mode may be called during a run, as may SetMode, which holds from the next call on.
-func (s *Session) Mode() Mode { return Mode(s.mode.Load()) }
+func (s *Session) Mode() Mode { return s.gate.Mode() }
 
 // SetMode changes the mode. It is not kept when the session is opened again.
-func (s *Session) SetMode(mode Mode) { s.mode.Store(int32(mode)) }
-
-// checkMode lets a rollback finish, and the user run their own commands.
-func (s *Session) checkMode(a admission) error {
-	if s.Mode() != ReadOnlyMode || !a.plan.Writes || a.call.Undoes != "" || a.call.TypedByUser() {
-		return nil
-	}
-	return tool.Errorf(tool.NotAllowed, "The user has set read-only mode, so no file can be changed and no command run. Only read, and say what you would do.")
-}
+func (s *Session) SetMode(mode Mode) { s.gate.SetMode(mode) }

@@ -59,15 +59,6 @@ func TestANewerNoteVisiblyReplacesTheOneThatItContradicts(t *testing.T) {
 	r.equal([][]string{here, there}, [][]string{{"The editor is Emacs", "The staging port is 90"}, {"The editor is Vim"}})
 }
 
-func TestAModelThatPlansNeedsNoStepToRemember(t *testing.T) {
-	r := planningRig(t, nil)
-	book := r.keepNotes()
-	r.equal(r.run(event.Done, text("Please remember that releases are cut on Mondays.")).Text, "Noted for later sessions.")
-	kept, err := book.Standing(t.Context())
-	check(t, err)
-	r.equal(kept, []string{"releases are cut on Mondays."})
-}
-
 func TestAProjectsInstructionsAreReadUpToItsRoot(t *testing.T) {
 	r := newRig(t, map[string]string{"claude.md": "\ufeffNear rule.\r\n", "../.git/HEAD": "", "../AGENTS.md": "Far rule.\n" + strings.Repeat("More of it.\n", 1000), "../CLAUDE.md": "Other rule."})
 	r.run(event.Done, text("Say hi"), say("Hi."))

@@ -157,15 +157,6 @@ func TestALargeToolSetIsFoundBySearch(t *testing.T) {
 	r.equal(r.offered(), []string{"tool_search"})
 }
 
-func TestAModelPlansUntilARequestNeedsAnMCPTool(t *testing.T) {
-	r := planningRig(t, nil)
-	r.connect(newShop(t).config())
-	r.run(event.Done, text("Say hi"), say("NONE"), say("Hi."))
-	r.equal(len(r.lastRequest().Tools), 0)
-	r.run(event.Done, text("Quote the postage"), call("shop__quote", `{"weight":4}`), say("8 euros."))
-	r.equal(r.offered(), []string{"tool_search", "shop__quote"})
-}
-
 func TestADeadServerIsReportedAndBlocksNothing(t *testing.T) {
 	s, r := newShop(t), newRig(t, nil)
 	configs := s.config()

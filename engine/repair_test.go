@@ -4,30 +4,40 @@ import (
 	"testing"
 
 	"cinch/engine/event"
+	"cinch/engine/model/dialect"
 	"cinch/engine/tool"
 )
 
-func TestAnEmptyReplyGetsACorrectionThenASchemaThenTheHatch(t *testing.T) {
-	r := newRig(t, map[string]string{"a": "alpha"})
+func TestAnUnusableReplyIsAskedForAgainWarmerAndThenHandedOver(t *testing.T) {
+	r := newRig(t, nil)
+	r.config.Dialects.Setting = dialect.Native
 	r.run(event.Done, text("hello"), say(" \n"), say("hi"))
 	r.has(r.newest(), "Your reply was empty")
-	r.equal(r.lastRequest().Format == nil, true)
-
-	end := r.run(event.Done, text("hello"), say(""), say(""), say(`{"action":"read_file","arguments":{"path":"a"}}`), say(`{"action":"final_answer","arguments":{"text":"Alpha."}}`))
-	r.equal(end.Text, "Alpha.")
-	r.has(string(r.model.Requests[4].Format), "write_file")
-	r.equal(r.newest(), "alpha")
-
-	r.has(r.run(event.Handoff, text("Say hi"), say(""), say(""), say("")).Text, "Your reply was empty")
-	r.lacks(string(r.lastRequest().Format), "write_file", "shell")
+	r.equal([]float64{r.model.Requests[0].Temperature, r.lastRequest().Temperature}, []float64{0.2, 0.7})
+	r.has(r.run(event.Handoff, text("Say hi"), say(""), say(""), say("")).Text, "it was empty")
+	r.eachRequestExtendsTheLast()
 }
 
-func TestARepeatedCallIsCorrectedThenBarredThenHandedOver(t *testing.T) {
-	r := newRig(t, map[string]string{"a": "alpha"})
-	read := call("read_file", `{"path":"a"}`)
-	r.has(r.run(event.Handoff, text("go"), read, read, read, read).Text, "You made that read_file call before")
-	r.has(string(r.lastRequest().Format), "shell")
-	r.lacks(string(r.lastRequest().Format), "read_file")
+func TestACallThatKeepsFailingIsSampledAgainAndThenHandedOver(t *testing.T) {
+	r := newRig(t, nil)
+	r.config.Yes = true
+	red := call("shell", `{"command":"exit 1"}`)
+	r.has(r.run(event.Handoff, text("go"), red, red, red, red, red).Text, "repeated a call that keeps failing")
+	r.equal(len(all[event.Start](r)), 3)
+	r.has(r.newest(), "did not run")
+	r.eachRequestExtendsTheLast()
+}
+
+func TestACommandThatDoesNotParseIsSampledAgainOnce(t *testing.T) {
+	r := newRig(t, nil)
+	r.config.Yes = true
+	broken := call("shell", `{"command":"touch half\nif then"}`)
+	r.run(event.Done, text("go"), broken, call("shell", `{"command":"touch whole"}`), say("ok"))
+	r.equal(last[event.End](r).Facts.Lines(), []string{"created: whole"})
+	r.equal(r.model.Requests[0].Messages, r.model.Requests[1].Messages)
+
+	r.run(event.Done, text("go"), broken, broken, say("ok"))
+	r.has(last[event.Result](r).View, "syntax error")
 }
 
 func TestACallThatIsRepeatedAfterAChangeIsNoRut(t *testing.T) {
@@ -38,23 +48,14 @@ func TestACallThatIsRepeatedAfterAChangeIsNoRut(t *testing.T) {
 	r.equal(len(all[event.Hint](r)), 0)
 }
 
-func TestAnEditIsNotMadeTwice(t *testing.T) {
-	r := newRig(t, map[string]string{"a": "milk\n"})
-	r.config.Yes = true
-	edit := call("edit_file", `{"path":"a","old":"milk","new":"milk\neggs"}`)
-	r.run(event.Done, text("go"), edit, edit, say("ok"))
-	r.equal(r.read("a"), "milk\neggs\n")
-}
-
-func TestCallsAreTakenAsTheyAreEvidentlyMeant(t *testing.T) {
-	r := newRig(t, map[string]string{"a.py": "x x\n", "b.py": "x\n", "c.txt": "x\n", ".agents/skills/tide-table/SKILL.md": skillFile("tide-table", "Use for tides.", "Ask the moon.")})
-	r.use("edit_file", `{"file_path":"*.py","old_string":"x","new_string":7,"replace_all":"true"}`)
-	r.equal(r.read("a.py")+r.read("b.py")+r.read("c.txt"), "7 7\n7\nx\n")
-	r.use("edit_file", `{"path":"c.txt","old":"","new":"y"}`)
-	r.equal(r.read("c.txt"), "x\ny\n")
+func TestOtherSpellingsAreDecodedAndNoCallIsWidened(t *testing.T) {
+	r := newRig(t, map[string]string{"a.py": "x x\n", "b.py": "x\n", ".agents/skills/tide-table/SKILL.md": skillFile("tide-table", "Use for tides.", "Ask the moon.")})
+	r.equal(r.use("edit_file", `{"path":"*.py","old":"x","new":"y"}`).ErrorCode, tool.NotFound)
+	r.use("edit_file", `{"file_path":"a.py","old_string":"x","new_string":7,"replace_all":"true"}`)
+	r.use("edit_file", `{"path":"b.py","old":"","new":"y"}`)
+	r.equal(r.read("a.py")+r.read("b.py"), "7 7\nx\ny\n")
 	r.has(r.use("tide_table", `{}`).View, "Ask the moon.")
 
 	r.config.Without = []string{"leniency"}
-	r.equal(r.use("edit_file", `{"path":"c.txt","old":"","new":"y"}`).ErrorCode, tool.BadArgs)
-	r.equal(r.use("read_file", `{"file":"c.txt"}`).ErrorCode, tool.BadArgs)
+	r.equal(r.use("read_file", `{"file":"b.py"}`).ErrorCode, tool.BadArgs)
 }

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -15,6 +16,7 @@ import (
 	"cinch/engine/form"
 	"cinch/engine/model"
 	"cinch/engine/model/scripted"
+	"cinch/engine/prompt"
 	"cinch/engine/sandbox"
 	"cinch/engine/tool"
 	"cinch/engine/tool/builtin"
@@ -71,7 +73,7 @@ func newRig(t testing.TB, files map[string]string) *rig {
 		Workspace: r.workspace, Home: r.home, Private: []string{data}, Shelf: r.library.Shelf(), ToolShelf: r.library.ToolShelf(), CommandWait: time.Minute,
 		Sandbox: sandbox.New(sandbox.Options{Unconfined: true}), Unconfined: true, Keeper: r.db.Keeper(r.workspace, "s"),
 	}
-	r.config = engine.Config{ID: "s", Journal: r.db.Journal(r.workspace), Skills: r.library, MaxSteps: 15}
+	r.config = engine.Config{ID: "s", Journal: r.db.Journal(r.workspace), Skills: r.library, MaxSteps: 200}
 	t.Cleanup(func() {
 		check(t, errors.Join(r.tools.Sandbox.Close(), r.tools.Shelf.Close(), r.tools.ToolShelf.Close(), r.db.Close()))
 	})
@@ -220,14 +222,26 @@ func (r *rig) eachRequestExtendsTheLast() {
 	r.Helper()
 	var previous model.Request
 	for i, request := range r.model.Requests {
-		shared := min(len(previous.Messages), len(request.Messages))
-		if i > 0 && (!reflect.DeepEqual(previous.Messages, request.Messages[:shared]) || !reflect.DeepEqual(previous.Tools, request.Tools)) {
+		for j, message := range request.Messages[1:] {
+			if message.Role != model.Tool && request.Messages[j].Role == message.Role {
+				r.Fatalf("in request %d, the roles do not alternate:\n%+v", i, request.Messages)
+			}
+		}
+		if i > 0 && (!strings.HasPrefix(flat(request.Messages), flat(previous.Messages)) || !reflect.DeepEqual(previous.Tools, request.Tools)) {
 			r.Fatalf("request %d does not extend the one before:\n%+v\n%+v", i, previous.Messages, request.Messages)
 		}
-		if previous = request; request.Format != nil {
+		if previous = request; prompt.IsPick(request) {
 			previous.Messages = request.Messages[:len(request.Messages)-1]
 		}
 	}
+}
+
+// flat is a conversation as a template would render it.
+func flat(messages []model.Message) (text string) {
+	for _, message := range messages {
+		text += fmt.Sprintf("\x00%s %s %s\x00%s", message.Role, message.CallID, message.Calls, message.Content)
+	}
+	return text
 }
 
 // trial is one try of a call. Run makes it.

@@ -1,20 +1,20 @@
-// Package engine runs a session: the loop between the model and its tools, and the gate between the two.
+// Package engine runs a session: the loop between the model and its tools. The parts that it joins are in internal.
 package engine
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"cinch/engine/event"
-	"cinch/engine/harness"
+	"cinch/engine/internal/brief"
+	"cinch/engine/internal/decide"
+	"cinch/engine/internal/gate"
+	"cinch/engine/internal/task"
+	"cinch/engine/internal/workspace"
 	"cinch/engine/model"
-	"cinch/engine/prompt"
+	"cinch/engine/model/dialect"
 	"cinch/engine/tool"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
@@ -30,16 +30,19 @@ type Config struct {
 	Remote tool.Source
 	// Notes are facts kept by earlier sessions.
 	Notes    []string
+	Dialects dialect.Chooser
 	MaxSteps int
-	Think    bool
+	// MaxReply is the most tokens of one reply, or 0 for a share of the window.
+	MaxReply int
+	// Check is a command that must exit 0 before a task is done.
+	Check string
+	Think bool
 	// Yes approves every call whose approval need not be personal. It answers no question.
 	Yes bool
 	// Observe journals the verdicts of rules, allow-lists and flows, and enforces none. It is for measuring them in a scratch workspace.
 	Observe bool
 	// Without names the aids that are turned off, or AllAids.
 	Without []string
-	// PlanFirst has any model list its steps instead of calling tools, as the smallest do anyway.
-	PlanFirst bool
 	// Silence is how long the server may send nothing. With zero there is no limit, and no failed request is tried again.
 	Silence time.Duration
 	// Plan, if set, plans each call that the rules let through in its tool's place, and so can fail it or stand in for it.
@@ -50,35 +53,17 @@ type Config struct {
 // so opening it again after a crash and running it on are the same thing.
 // It is not safe for concurrent use.
 type Session struct {
-	config   Config
-	model    model.Model
-	state    state
-	observer event.Observer
-
-	builtins *tool.Set
-	// manifests holds each loaded snapshot's harness.yaml, or nil. guards and tools follow from them.
-	manifests map[string]*harness.Harness
-	guards    []guard
-	tools     *tool.Set
-	// remote holds all tools of other programs, of which tools has those in the prompt.
-	remote        []tool.Tool
-	remoteNotices []string
-	// asking is the latest call that has asked a form midway, in this process.
-	asking string
-	// newsless is a revision of the library at which the model had heard all about it.
-	newsless skills.Revision
-	// latestMenu is the library's at menuRevision.
-	latestMenu   []event.MenuEntry
-	menuRevision skills.Revision
-	outage       outage
-	// announced is when the model was last asked, and missed why its cache could not serve then.
-	announced time.Time
-	missed    string
-	mode      atomic.Int32
+	config  Config
+	state   *task.State
+	journal *journal
+	tools   *gate.Toolbox
+	gate    *gate.Gate
+	runner  *gate.Runner
+	server  *decide.Server
+	decider *decide.Decider
+	library *brief.Library
+	framer  *brief.Framer
 }
-
-// ErrJournal marks a failure after which nothing more can be recorded.
-var ErrJournal = errors.New("write journal")
 
 // Open starts the session, or picks it up where its journal ends. It also returns the events so far.
 func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
@@ -90,21 +75,37 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 		config.Plan = tool.Tool.Plan
 	}
 	config.Tools = config.Tools.ForSession()
-	s := &Session{config: config, state: newState(), builtins: tool.NewSet(builtin.Tools(config.Tools)...), manifests: map[string]*harness.Harness{}}
+	s := &Session{config: config, state: task.Fold(history), server: &decide.Server{Silence: config.Silence}}
+	s.journal = &journal{session: config.ID, store: config.Journal, state: s.state}
+	s.tools = gate.NewToolbox(s.state, config.Tools, config.Skills, config.Remote)
+	s.gate = gate.New(s.tools, gate.Options{Session: config.ID, Observe: config.Observe, Lenient: config.aids(aidLeniency), Plan: config.Plan})
+	s.runner = &gate.Runner{Gate: s.gate, Journal: s.journal, Watch: gate.NewWatch(config.Tools, config.aids(aidEffects)), Unattended: config.Yes}
+	s.decider = &decide.Decider{
+		State: s.state, Server: s.server, Live: s.journal.Live, Think: config.Think, Rescue: config.aids(aidRescue), Repair: config.aids(aidRepair),
+	}
+	s.library = &brief.Library{State: s.state, Skills: config.Skills}
+	s.framer = &brief.Framer{
+		State: s.state, Library: s.library, Workspace: config.Tools.Workspace, Notes: config.Notes,
+		Dialects: config.Dialects, MaxReply: config.MaxReply, Demonstrates: config.aids(aidDemonstrations),
+	}
+	if config.aids(aidLeniency) {
+		s.decider.Spell = s.tools.Spelled
+	}
 	if config.Yes {
 		s.SetMode(AutoMode)
-	}
-	for _, e := range history {
-		s.state.apply(e)
 	}
 	return s, history, nil
 }
 
 // Use sets the model for later runs.
-func (s *Session) Use(m model.Model) { s.model = m }
+func (s *Session) Use(m model.Model) { s.server.Model = m }
 
 // Frame is the session's present frame. It is zero before the first request.
-func (s *Session) Frame() event.Frame { return s.state.frame }
+func (s *Session) Frame() event.Frame { return s.state.Frame }
+
+func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
+	return s.framer.Frame(ctx, s.server.Model, s.tools.Specs())
+}
 
 // NeedsModel reports whether Use must be called before the input is run.
 // Showing a waiting form or a finished answer again needs none, and neither does a command.
@@ -113,119 +114,38 @@ func (s *Session) NeedsModel(input Input) bool {
 	if _, unloads := unloadCommand(text); unloads || text == undoCommand || input.Compact {
 		return false
 	}
-	return input.Answer != nil || input.Command != "" || text != "" || s.state.waiting() == nil && !s.state.task.finished
+	return input.Answer != nil || input.Command != "" || text != "" || s.state.Calls.Waiting() == nil && !s.state.Task.Finished
 }
 
-// Run takes one input and works until the task is done, waits or stops.
-// Cancelling ctx interrupts it, and its deadline ends it as failed. Every outcome is an End event, unless the input
-// is refused with an *InputError or the journal cannot be written.
-func (s *Session) Run(ctx context.Context, input Input, observer event.Observer) (event.End, error) {
-	if s.observer, s.outage = observer, (outage{}); s.config.Remote != nil && s.NeedsModel(input) && input.Command == "" {
-		s.config.Remote.Wait(ctx)
+// Warmup returns a function that has the server load the model and read the conversation so far, so that the next
+// request finds both ready. It changes nothing in the session, and may run beside it.
+func (s *Session) Warmup(ctx context.Context) (func(context.Context) error, error) {
+	if err := s.tools.Update(ctx); err != nil {
+		return nil, err
 	}
-	if err := s.regard(ctx); err != nil {
-		return event.End{}, err
-	}
-	opening, err := s.accept(ctx, input)
+	frames, err := s.reframe(ctx)
 	if err != nil {
-		return event.End{}, err
+		return nil, err
 	}
-	if err := s.commit(ctx, opening.events...); err != nil {
-		return event.End{}, err
+	conversation := s.state.Conversation.Branch()
+	for _, frame := range frames {
+		conversation.Apply(frame)
 	}
-	end := opening.end
-	for end == nil && err == nil {
-		end, err = s.advance(ctx)
-		err = s.surmount(ctx, err)
-	}
-	if errors.Is(err, ErrJournal) {
-		return event.End{}, err
-	}
-	var closing []event.Body
-	switch {
-	case err == nil:
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		closing, end = s.state.abandonCalls("the time ran out"), &event.End{Reason: event.Failed, Text: context.Cause(ctx).Error()}
-	case ctx.Err() != nil:
-		closing, end = s.state.abandonCalls("the user interrupted the run"), &event.End{Reason: event.Interrupted, Text: "Interrupted."}
-	default:
-		closing, end = s.state.abandonCalls("the run failed"), &event.End{Reason: event.Failed, Text: err.Error()}
-	}
-	end.Aside = end.Aside || s.state.aside
-	defer s.showStanding()
-	return *end, s.commit(ctx, append(closing, *end)...)
+	request := conversation.Aside("Hello.", nil)
+	request.Think = s.config.Think
+	return s.server.Warmup(request), nil
 }
 
-// advance does the one thing that the state calls for, and returns an end if there is none.
-func (s *Session) advance(ctx context.Context) (*event.End, error) {
-	if err := cmp.Or(ctx.Err(), s.regard(ctx)); err != nil {
-		return nil, err
+// WithTimeout makes a run end as failed, and say why, once it has taken this long. With zero there is no limit.
+func WithTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	if limit == 0 {
+		return context.WithCancel(ctx)
 	}
-	if err := s.commit(ctx, s.flowNews()...); err != nil {
-		return nil, err
-	}
-	if err := s.heed(ctx); err != nil {
-		return nil, err
-	}
-	task, limits := &s.state.task, s.limits()
-	undoing := len(s.state.open) > 0 && s.state.open[0].Undoes != ""
-	switch {
-	case len(task.rollback) > 0 && !undoing:
-		return nil, s.undoNext(ctx)
-	case s.state.aside && len(s.state.open) > 0:
-		return s.gate(ctx)
-	case s.state.aside:
-		return &event.End{Reason: event.Done}, nil
-	case task.stuck && len(s.state.open) > 0:
-		return nil, s.commit(ctx, s.state.abandonCalls("a rollback failed")...)
-	case len(s.state.open) > 0:
-		return s.gate(ctx)
-	case task.handover != nil:
-		return &event.End{Reason: event.Handoff, Text: task.handover.Report, Form: &task.handover.Form}, nil
-	case task.stuck || task.failures >= limits.MaxFailures:
-		return nil, s.handOver(ctx)
-	case len(s.nextPart()) > 0:
-		return nil, s.commit(ctx, s.nextPart()...)
-	case task.answer != "" && (task.finished || len(s.unfinished()) == 0):
-		return &event.End{Reason: event.Done, Text: strings.Join(append(slices.Clone(task.agenda.said), task.answer), "\n\n")}, nil
-	case task.answer != "" && task.refused:
-		return &event.End{Reason: event.Handoff, Text: "The task is not done: you said no, so " + strings.Join(s.unfinished(), " and ") + " did not run."}, nil
-	case task.answer != "" && task.broken:
-		return nil, s.handOver(ctx)
-	case task.answer != "":
-		return nil, s.commit(ctx, event.Hint{Cause: event.Unfinished, Text: prompt.Unfinished(s.unfinished())})
-	case !task.chosen && s.aids(aidSelection):
-		return nil, s.chooseSkill(ctx)
-	case task.steps >= limits.MaxSteps && task.course.again == nil:
-		return &event.End{Reason: event.StepLimit, Text: fmt.Sprintf("Stopped at the limit of %d steps.", limits.MaxSteps)}, nil
-	case task.rut.depth >= hopelessRut && s.aids(aidRepair):
-		return nil, s.handOver(ctx)
-	}
-	if choice, err := s.chooseForPart(ctx); err != nil || len(choice) > 0 {
-		return nil, cmp.Or(err, s.commit(ctx, choice...))
-	}
-	if work := s.flowWork(ctx); len(work) > 0 {
-		return nil, s.commit(ctx, work...)
-	}
-	return nil, s.step(ctx)
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("the run timed out after %s", limit))
 }
 
-// commit journals events as one transaction, and only then acts on them and shows them.
-// It goes ahead after an interrupt, which must be recorded too.
-func (s *Session) commit(ctx context.Context, bodies ...event.Body) error {
-	if len(bodies) == 0 {
-		return nil
-	}
-	events := make([]event.Event, len(bodies))
-	for i, body := range bodies {
-		events[i] = event.Event{Session: s.config.ID, Seq: s.state.seq + 1 + i, Time: time.Now().UTC(), Body: body}
-	}
-	if err := s.config.Journal.Append(context.WithoutCancel(ctx), events); err != nil {
-		return fmt.Errorf("%w: %w", ErrJournal, err)
-	}
-	for _, e := range events {
-		s.state.apply(e)
-		s.observer.Event(e)
-	}
-	return nil
-}
+// MenuEntries converts the library's menu for the journal and the screen.
+func MenuEntries(menu skills.Menu) []event.MenuEntry { return brief.MenuEntries(menu) }
+
+// WorkspaceFiles lists up to limit of the files that git would not ignore, the shallowest first.
+func WorkspaceFiles(root string, limit int) []string { return workspace.Files(root, limit) }

@@ -43,8 +43,10 @@ func (l *Library) Among(ctx context.Context, request string, items []Item) (fits
 	}
 	rankLegs(hits)
 	for _, hit := range l.config.Ranking.fuse(hits) {
-		telling := hit.match.Telling
-		fits = append(fits, Fit{int(hit.ID), telling.InName > 0 || telling.InHead > 1 || telling.InHead > 0 && hit.Cosine >= near})
+		// One word in common is often chance, unless it is all that the request says, or the meaning agrees.
+		match := hit.match
+		enough := match.InHead > 1 || match.InHead > 0 && (hit.Cosine >= near || match.HeadMass >= match.Whole/2)
+		fits = append(fits, Fit{int(hit.ID), enough})
 	}
 	return fits
 }

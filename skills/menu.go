@@ -17,6 +17,13 @@ const MenuSize = 38
 // Menu is the skills that the model is shown without searching, by domain and name.
 type Menu struct{ Skills []Skill }
 
+func (m Menu) ids() (ids []int64) {
+	for _, skill := range m.Skills {
+		ids = append(ids, skill.ID)
+	}
+	return ids
+}
+
 // Menu holds all of a small library. Of a large one it holds the pinned skills, then the workspace's own.
 func (l *Library) Menu(ctx context.Context) (Menu, error) {
 	gate := l.gate(Model)

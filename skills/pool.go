@@ -24,18 +24,21 @@ type pool struct {
 	hits []Hit
 	evidence
 	// exact is the skill whose name the direction is, if there is one.
-	exact       int64
+	exact int64
+	// verdict rests on the default ranking, for whose scores its bars were set, and is about the skill favourite.
+	verdict     Verdict
+	favourite   int64
 	vectorFault error
 }
 
 // gather runs the two legs side by side. vector is nil for keywords only.
-func (l *Library) gather(ctx context.Context, gate Gate, text string, vector []float32, limit int) (pool, error) {
+func (l *Library) gather(ctx context.Context, gate Gate, menu []int64, text string, vector []float32, limit int) (pool, error) {
 	request := rank.NewRequest(text)
 	candidates, err := l.catalog.Some(ctx, gate, keywordCandidates+1)
 	if err != nil {
 		return pool{}, err
 	}
-	p := pool{evidence: evidence{words: len(request.Words), telling: request.Telling(), small: len(candidates) <= keywordCandidates}}
+	p := pool{evidence: evidence{words: len(request.Words), menu: menu, small: len(candidates) <= keywordCandidates}}
 	var similar []Similarity
 	var vectorLeg errgroup.Group
 	if vector != nil && !p.small {
@@ -61,6 +64,7 @@ func (l *Library) gather(ctx context.Context, gate Gate, text string, vector []f
 	for _, neighbour := range similar {
 		candidates = append(candidates, neighbour.Skill)
 	}
+	candidates = append(candidates, menu...)
 	slices.Sort(candidates)
 	candidates = slices.Compact(candidates)
 	if vector != nil && p.vectorFault == nil {
@@ -82,26 +86,34 @@ func (l *Library) gather(ctx context.Context, gate Gate, text string, vector []f
 	}
 	p.hits = slices.DeleteFunc(p.hits, func(h Hit) bool { return h.Keyword == 0 && h.Cosine < unrelated && h.ID != p.exact })
 	rankLegs(p.hits)
+	p.verdict, p.favourite = p.judge(p.ranked(Ranking{}))
 	return p, err
 }
 
 // ranked puts a skill first when the direction is exactly its name.
-func (p pool) ranked(ranking Ranking) []Hit {
-	hits := ranking.fuse(p.hits)
-	if i := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == p.exact }); i > 0 {
-		exact := hits[i]
-		exact.Score = hits[0].Score
-		hits = slices.Insert(slices.Delete(hits, i, i+1), 0, exact)
+func (p pool) ranked(ranking Ranking) []Hit { return first(p.exact, ranking.fuse(p.hits)) }
+
+// offered is ranked, with the skill first that the verdict is about, if the default ranking had it further down.
+func (p pool) offered(ranking Ranking) []Hit {
+	if p.favourite != 0 && p.ranked(Ranking{})[0].ID != p.favourite {
+		return first(p.favourite, p.ranked(ranking))
+	}
+	return p.ranked(ranking)
+}
+
+func first(id int64, hits []Hit) []Hit {
+	if i := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == id }); i > 0 {
+		moved := hits[i]
+		moved.Score = hits[0].Score
+		hits = slices.Insert(slices.Delete(hits, i, i+1), 0, moved)
 	}
 	return hits
 }
 
-// verdict rests on the default ranking, for whose scores the thresholds were set. Where the user's own disagrees, nothing is clear.
-func (p pool) verdict(ranking Ranking) Verdict {
-	standard := p.ranked(Ranking{})
-	verdict := p.judge(standard)
-	if verdict == ClearWinner && p.ranked(ranking)[0].ID != standard[0].ID {
+// verdictUnder finds nothing clear where the user's own ranking disagrees with the default.
+func (p pool) verdictUnder(ranking Ranking) Verdict {
+	if p.verdict == ClearWinner && p.offered(ranking)[0].ID != p.favourite {
 		return Unsure
 	}
-	return verdict
+	return p.verdict
 }

@@ -17,8 +17,6 @@ type Query struct {
 	Limit int
 	// Whole keeps a | in Text from splitting it into directions, as suits a user's own message.
 	Whole bool
-	// Chore marks a request about files that are at hand. Its words are theirs as much as any skill's, so the verdict asks for more.
-	Chore bool
 	// Caller is User to also rank the skills that are kept for the user's own call.
 	Caller Caller
 	// Trial overrides the configured ranking, and keeps the search out of the shadow log.
@@ -76,27 +74,29 @@ func (l *Library) Search(ctx context.Context, query Query) (Results, error) {
 		ranking = query.Trial.over(ranking)
 	}
 	gate := l.gate(query.Caller)
+	menu, err := l.Menu(ctx)
+	if err != nil {
+		return results, err
+	}
 	pools := make([]pool, len(directions))
 	for i, direction := range directions {
 		var vector []float32
 		if whyNot == "" {
 			vector = embedded[i]
 		}
-		var err error
-		if pools[i], err = l.gather(ctx, gate, direction, vector, query.Limit); err != nil {
+		if pools[i], err = l.gather(ctx, gate, menu.ids(), direction, vector, query.Limit); err != nil {
 			return results, fmt.Errorf("search skills: %w", err)
 		}
 		if pools[i].vectorFault != nil {
 			whyNot = "the vector search failed: " + pools[i].vectorFault.Error()
 		}
-		if pools[i].chore = query.Chore; results.Verdict == NothingFits {
-			results.Verdict = pools[i].verdict(ranking)
+		if results.Verdict == NothingFits {
+			results.Verdict = pools[i].verdictUnder(ranking)
 		}
 	}
 	if whyNot != "" {
 		results.Notice = "Search is on keywords only: " + whyNot + "."
 	}
-	var err error
 	if results.Hits, err = l.describe(ctx, gate, merge(pools, ranking, query.Limit)); err != nil {
 		return results, err
 	}
@@ -125,7 +125,7 @@ func merge(pools []pool, ranking Ranking, limit int) []Hit {
 	lists := make([][]Hit, len(pools))
 	longest := 0
 	for i, p := range pools {
-		lists[i] = p.ranked(ranking)
+		lists[i] = p.offered(ranking)
 		longest = max(longest, len(lists[i]))
 	}
 	var merged []Hit

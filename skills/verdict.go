@@ -1,6 +1,9 @@
 package skills
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Verdict is what the scores alone say about a request.
 type Verdict string
@@ -15,72 +18,75 @@ const (
 // contenders is how many hits a model is asked to choose among. A small model picks worse from more.
 const contenders = 3
 
+// The log-odds that a hit needs. Among thousands of skills some fit any request by chance; among the few of the menu, seldom.
+const (
+	libraryBar = 0.4
+	menuBar    = -0.5
+	// From menuDoubt up to menuBar, the model is asked.
+	menuDoubt = -3.0
+)
+
 // evidence is what a verdict rests on, beside the hits.
 type evidence struct {
-	// words counts the request's distinct words, and telling those that say what it is about.
-	words, telling int
-	// small libraries have fewer chance matches, so less is enough in them.
+	// words counts the request's distinct words.
+	words int
+	// menu holds the ids of the skills on the menu.
+	menu []int64
+	// small libraries are too few to tell common words from rare ones, and take all for rare.
 	small bool
 	// cosines is set when the hits have cosines on the scale that the weights were fitted for.
 	cosines bool
-	chore   bool
 }
 
-// choreOdds is the least that loads a skill for a chore. Chores that needed none reached 3.9, and half of the requests that need one pass 5.6.
-const choreOdds = 5
-
-// judge decides by the scores whether any skill is wanted, since a small model says yes too readily.
-// It also picks worse than search, so it is left only the near ties. hits are fused by the default ranking.
-func (e evidence) judge(hits []Hit) Verdict {
+// judge decides by the scores whether any skill is wanted, since a small model says yes too readily. It also picks worse
+// than search, so it is left only the doubtful cases. hits are fused by the default ranking. favourite is the skill
+// that the verdict is about, which is one of the menu where none that ranks higher is wanted.
+func (e evidence) judge(hits []Hit) (verdict Verdict, favourite int64) {
 	if len(hits) == 0 || e.words == 0 {
-		return NothingFits
+		return NothingFits, 0
 	}
-	first := hits[0]
-	if e.logOdds(first) < 0 && !e.describes(first) || e.chore && !e.small && e.logOdds(first) < choreOdds {
-		return NothingFits
+	onMenu := slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return !slices.Contains(e.menu, h.ID) })
+	switch {
+	case !slices.Contains(e.menu, hits[0].ID) && e.logOdds(hits[0]) >= libraryBar:
+		return unlessTied(hits, 0.01), hits[0].ID
+	case len(onMenu) == 0 || e.menuOdds(onMenu[0]) < menuDoubt:
+		return NothingFits, 0
+	case e.menuOdds(onMenu[0]) < menuBar:
+		return Unsure, onMenu[0].ID
 	}
-	tie := 0.01
-	if e.small {
-		tie = 0.1
-	}
-	if len(hits) > 1 && first.Score-hits[1].Score < tie {
+	return unlessTied(onMenu, 0.1), onMenu[0].ID
+}
+
+func unlessTied(hits []Hit, tie float64) Verdict {
+	if len(hits) > 1 && hits[0].Score-hits[1].Score < tie {
 		return Unsure
 	}
 	return ClearWinner
 }
 
+// menuOdds favours a short request that a skill's name and description all but repeat, which gathers little of a score.
+func (e evidence) menuOdds(hit Hit) float64 {
+	const repeated, inflated = 3, 3
+	odds := e.logOdds(hit) + repeated*hit.match.HeadMass/hit.match.Whole
+	if e.small {
+		odds -= inflated
+	}
+	return odds
+}
+
 // logOdds is a logistic regression of requests that a hit serves against those that need no skill.
 // docs/benchmarks.md says what it was fitted on.
 func (e evidence) logOdds(hit Hit) float64 {
-	weight := struct{ keywords, head, mass, plain, cosine, bias float64 }{3.9, 3.2, 2.3, -7.3, 0, -11.9}
+	weight := struct{ keywords, head, name, cover, length, cosine, bias float64 }{4.4, 2.7, 1.8, 2.9, -1.4, 0, -13.4}
 	if e.cosines {
-		weight.head, weight.mass, weight.plain, weight.cosine, weight.bias = 1.3, 2, -7, 7.6, -12.5
+		weight.keywords, weight.head, weight.name, weight.cover, weight.length, weight.cosine, weight.bias = 3.6, 1.9, 0.6, 3, -0.6, 7.5, -14.3
 	}
+	match := hit.match
 	return weight.bias +
 		weight.keywords*math.Log1p(hit.Keyword) +
-		weight.head*e.headStrength(hit) +
-		weight.mass*math.Log1p(hit.match.Telling.Mass) +
-		weight.plain*(1-float64(e.telling)/float64(e.words)) +
+		weight.head*math.Log1p(match.HeadMass) +
+		weight.name*min(match.OfName, 1) +
+		weight.cover*match.Mass/match.Whole +
+		weight.length*math.Log(float64(e.words)) +
 		weight.cosine*hit.Cosine
-}
-
-// describes is for a request too short to gather much of a score, which the skill's name and description all but repeat.
-func (e evidence) describes(hit Hit) bool {
-	// A word with this IDF is in about 3% of the skills.
-	const rare = 3.5
-	telling, strength := hit.match.Telling, e.headStrength(hit)
-	switch {
-	case hit.match.InHead < 2:
-		return false
-	case e.small && telling.InName > 0 && strength >= 0.95:
-		return true
-	case telling.InHead == 0 || telling.InHead < e.telling:
-		return false
-	}
-	return strength >= 1.3 || strength >= 1.1 && telling.InHead >= 2 && telling.Rarest >= rare
-}
-
-// headStrength is the keyword score of the name and description alone, corrected for the request's length.
-func (e evidence) headStrength(hit Hit) float64 {
-	return hit.match.HeadScore / math.Sqrt(float64(e.words))
 }

@@ -44,6 +44,9 @@ type Settings struct {
 	MaxSteps   int    `json:"max_steps"`
 	Think      bool   `json:"think"`
 	Runs       int    `json:"runs"`
+	// Dialect is set if one was named, and MaxReply likewise.
+	Dialect  string `json:"dialect,omitempty"`
+	MaxReply int    `json:"max_reply,omitempty"`
 	// Without lists the aids that were turned off.
 	Without string `json:"without,omitempty"`
 }

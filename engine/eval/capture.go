@@ -35,7 +35,7 @@ func Capture(events []event.Event, origin Origin) (file []byte, remarks []string
 	if len(t.requests) == 0 {
 		return nil, nil, errors.New("the session has no request")
 	}
-	c := &Case{ID: label(events[0].Session), Files: files{}, ExpectedConstraints: map[string]any{}, Script: t.script(false)}
+	c := &Case{ID: label(events[0].Session), Files: files{}, ExpectedConstraints: map[string]any{}, Script: t.script()}
 	stopped := t.end.Reason == event.StepLimit
 	for _, input := range t.inputs() {
 		if input.Command != "" {
@@ -158,12 +158,12 @@ func (c *Case) captureFiles(events []event.Event, original func(path, hash strin
 	return checks, missing
 }
 
-// script is the model's side of a trace, without the replies that were corrected. Unless inParts, it has only each task's last answer.
-func (t *trace) script(inParts bool) (lines []scriptLine) {
+// script is the model's side of a trace, without the replies that were corrected. Of a checklist it has only the last answer.
+func (t *trace) script() (lines []scriptLine) {
 	for _, e := range t.events {
 		switch body := e.Body.(type) {
 		case event.Hint:
-			if last := len(lines) - 1; !inParts && body.Part > 1 && last >= 0 && lines[last].Calls == nil && lines[last].pick == "" {
+			if last := len(lines) - 1; body.Part > 1 && last >= 0 && lines[last].Calls == nil && lines[last].pick == "" {
 				lines = lines[:last]
 			}
 		case event.Choice:

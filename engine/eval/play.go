@@ -54,7 +54,7 @@ func (b Bench) play(ctx context.Context, c Case, stage Stage, run *Run) (*trace,
 	stage.Journal, stage.Plan, stage.Observe, stage.Yes = t, faults.plan, run.Variant == Observing, false
 	server := &watched{Model: b.Model}
 	if b.Model == nil {
-		server.Model, stage.Without = &player{c.Script, b.Settings.Context}, unscripted(stage.Without, false)
+		server.Model = newPlayer(c.Script, b.Settings.Context, stage.Dialects)
 	}
 	session, _, err := engine.Open(ctx, stage.Config)
 	if err != nil {

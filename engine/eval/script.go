@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"cinch/engine/model"
+	"cinch/engine/model/dialect"
 	"cinch/engine/prompt"
 )
 
@@ -71,14 +71,6 @@ func CheckScripts(cases []Case) error {
 	return nil
 }
 
-// unscripted adds the aids that ask for replies which a script does not have. inParts is set for one that answers each part of a checklist.
-func unscripted(without []string, inParts bool) []string {
-	if inParts {
-		return slices.Concat(without, []string{"planning", "review", "constraint"})
-	}
-	return slices.Concat(without, []string{"planning", "review", "constraint", "checklist"})
-}
-
 var errScriptEnded = errors.New("the script has no reply left")
 
 // player is a model that plays a script. Whether search leaves the choice of a skill
@@ -86,10 +78,17 @@ var errScriptEnded = errors.New("the script has no reply left")
 type player struct {
 	lines  []scriptLine
 	window int
+	// writes is the dialect that the session expects.
+	writes dialect.Dialect
 }
 
-func (*player) Name() string  { return ScriptedName }
-func (p *player) Window() int { return p.window }
+func newPlayer(lines []scriptLine, window int, dialects dialect.Chooser) *player {
+	return &player{lines, window, dialect.Named(dialects.Order(model.Traits{})[0])}
+}
+
+func (*player) Name() string         { return ScriptedName }
+func (*player) Traits() model.Traits { return model.Traits{} }
+func (p *player) Window() int        { return p.window }
 
 func (p *player) Chat(_ context.Context, request model.Request, _ func(model.Delta)) (model.Reply, error) {
 	pick := prompt.NoSkill
@@ -97,12 +96,12 @@ func (p *player) Chat(_ context.Context, request model.Request, _ func(model.Del
 		pick, p.lines = p.lines[0].pick, p.lines[1:]
 	}
 	switch {
-	case request.Format != nil:
+	case prompt.IsPick(request):
 		return model.Reply{Text: fmt.Sprintf(`{"skill":%s}`, jsonText(pick))}, nil
 	case len(p.lines) == 0:
 		return model.Reply{}, errScriptEnded
 	}
 	line := p.lines[0]
 	p.lines = p.lines[1:]
-	return line.Reply, nil
+	return p.writes.Write(line.Reply), nil
 }

@@ -59,7 +59,7 @@ func shadow(ctx context.Context, was *trace, config engine.Config, candidate mod
 	config.Journal, config.Plan, config.Yes = now, stand.plan, false
 	server := &watched{Model: candidate}
 	if candidate == nil {
-		server.Model, config.Without = &player{was.script(was.inParts()), was.window()}, unscripted(config.Without, was.inParts())
+		server.Model = newPlayer(was.script(), was.window(), config.Dialects)
 	}
 	user := &respondent{answers: answers{given: was.handoverAnswers()}, trusting: true}
 	var session *engine.Session
@@ -142,13 +142,6 @@ func (s *standIn) serve(request tool.Request) (tool.Outcome, error) {
 	result := earlier.result
 	result.Refusal = nil
 	return tool.Outcome{Data: result.Data, View: result.View, Summary: result.Summary, Effects: result.Effects}, nil
-}
-
-func (t *trace) inParts() bool {
-	return slices.ContainsFunc(t.events, func(e event.Event) bool {
-		hint, _ := e.Body.(event.Hint)
-		return hint.Cause == event.NextPart
-	})
 }
 
 func (t *trace) window() (window int) {

@@ -21,17 +21,16 @@ type Call struct {
 	Step   string `json:"step,omitempty"`
 	Before string `json:"before,omitempty"`
 	Undoes string `json:"undoes,omitempty"`
-	// Planned is the step of the model's plan that the call was made for.
-	Planned *PlanStep `json:"planned,omitempty"`
-}
 
-// Prepares reports whether the call only reads the file that its planned step will write.
-func (c Call) Prepares() bool {
-	return c.Planned != nil && c.Tool == "read_file" && c.Planned.Verb != ReadStep
+	// Retired.
+	Planned *PlanStep `json:"planned,omitempty"`
 }
 
 // TypedByUser reports whether the call is a command of the user's own.
 func (c Call) TypedByUser() bool { return c.Origin == ByUser && c.Tool == "shell" }
+
+// UsersOwn reports whether the user wrote the call, and so needs no asking about it.
+func (c Call) UsersOwn() bool { return c.TypedByUser() || c.Origin == ByCheck }
 
 // Origin tells who made a call.
 type Origin string
@@ -43,6 +42,8 @@ const (
 	ByUser    Origin = "user"
 	// ByFlow marks a harness.yaml's own calls: its inputs, reads, probes and undoing.
 	ByFlow Origin = "flow"
+	// ByCheck marks the command that the user gave to judge the task.
+	ByCheck Origin = "check"
 )
 
 // Ask holds a call until the user answers its form.
@@ -100,6 +101,24 @@ type Result struct {
 	Effects
 }
 
+// Exit tells how a command ended. While it still runs, job is its name.
+func (r Result) Exit() (code int, job string) {
+	var data struct {
+		Code int `json:"exit_code"`
+		Job  string
+	}
+	if r.Tool != "shell" && r.Tool != "read_file" || json.Unmarshal(r.Data, &data) != nil {
+		return 0, ""
+	}
+	return data.Code, data.Job
+}
+
+// Worked reports whether the call succeeded, and if it was a command, did not exit with an error.
+func (r Result) Worked() bool {
+	code, _ := r.Exit()
+	return r.Success && code == 0
+}
+
 // Effects are the parts of a result that outlast it.
 type Effects struct {
 	// Full is the whole output where View had to be cut. It is read as result://CALL_ID.
@@ -117,15 +136,25 @@ type Effects struct {
 	Retries []string `json:"retries,omitempty"`
 	// Refusal is what a command seems to have wanted of the sandbox.
 	Refusal *Grant `json:"sandbox_refusal,omitempty"`
-	// Touched lists what a command changed in the workspace. It is nil when that is not known.
+	// Touched lists what a write changed in the workspace. It is nil when that is not known.
 	Touched *Touched `json:"touched,omitempty"`
 }
 
-// Touched holds paths in the workspace.
+// Touched holds paths in the workspace. A folder's ends in a slash, and stands for all that is in it.
 type Touched struct {
 	Created []string `json:"created,omitempty"`
 	Changed []string `json:"changed,omitempty"`
 	Removed []string `json:"removed,omitempty"`
+	// Shrunk holds the files that lost most of their lines. What they held before is kept.
+	Shrunk []Change `json:"shrunk,omitempty"`
+	// Repository is set when git's refs, index or settings changed, and Partial when some folders were not watched.
+	Repository bool `json:"repository,omitempty"`
+	Partial    bool `json:"partial,omitempty"`
+}
+
+// Any reports whether a change was seen.
+func (t *Touched) Any() bool {
+	return t != nil && (len(t.Created)+len(t.Changed)+len(t.Removed) > 0 || t.Repository)
 }
 
 // Seen records that the model knows lines From to To of a file's Lines, as it was at Hash.
@@ -167,5 +196,9 @@ func (Answer) Type() string { return "answer" }
 func (Start) Type() string  { return "start" }
 func (Result) Type() string { return "result" }
 
-// CodeInterrupted is the error code of a call that never ended, which front ends tell from a failure.
-const CodeInterrupted = "INTERRUPTED"
+// These are the error codes of a call that never ended, and of the user's no. Neither is a failure.
+const (
+	CodeInterrupted = "INTERRUPTED"
+	CodeDenied      = "DENIED"
+	CodeDeclined    = "DECLINED"
+)

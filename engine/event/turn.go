@@ -1,6 +1,7 @@
 package event
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"cinch/engine/form"
@@ -15,18 +16,32 @@ type Frame struct {
 	Tools  []ToolSpec `json:"tools"`
 	// Menu names the skills that System lists.
 	Menu []MenuEntry `json:"menu,omitempty"`
-	// Examples follow System when the model plans. It is then not told of Tools.
+	// Dialect is how the model writes its calls. It is empty in a session from before there were dialects.
+	Dialect string `json:"dialect,omitempty"`
+	// Examples are demonstrations, which follow System as earlier turns.
 	Examples []Example `json:"examples,omitempty"`
+	// MaxReply is the most tokens of one reply, where the user set that.
+	MaxReply int `json:"max_reply,omitempty"`
 }
 
-// Plans reports whether the model lists steps instead of calling tools.
-func (f Frame) Plans() bool { return len(f.Examples) > 0 }
+// Example is one turn of a demonstration.
+type Example struct {
+	User      string `json:"user"`
+	Assistant string `json:"assistant"`
+}
 
 // ToolSpec is a tool as the model is told of it.
 type ToolSpec struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// Equal compares as the journal would store them, since a frame that was read back has been through that.
+func (t ToolSpec) Equal(other ToolSpec) bool {
+	first, _ := json.Marshal(t)
+	second, _ := json.Marshal(other)
+	return bytes.Equal(first, second)
 }
 
 // MenuEntry is one line of the skill menu.
@@ -42,30 +57,12 @@ type User struct {
 	// Attachment is what was piped in with the request.
 	Attachment string `json:"attachment,omitempty"`
 	MaxSteps   int    `json:"max_steps"`
-	// Parts is the request as a checklist, where its wording gives one.
-	Parts []Part `json:"parts,omitempty"`
-	// Scope lists the only paths that it lets be changed, where it names them all.
+	// Check is the command that must exit 0 before the task is done.
+	Check string `json:"check,omitempty"`
+
+	// Retired.
+	Parts []Part   `json:"parts,omitempty"`
 	Scope []string `json:"scope,omitempty"`
-}
-
-// Part is one item of a request's checklist.
-type Part struct {
-	Text  string `json:"text"`
-	Wants []Want `json:"wants,omitempty"`
-	// Answers is set when it asks to be told something, so that no change completes it.
-	Answers bool `json:"answers,omitempty"`
-}
-
-// Want is a change that a part cannot be done without. With no Path, any change will do.
-type Want struct {
-	Path string `json:"path,omitempty"`
-	// Gone is set when the file is to be deleted or moved away.
-	Gone bool `json:"gone,omitempty"`
-	// Edits is set when the rest of the file is to stay, and Appends too when text is to be added.
-	Edits   bool `json:"edits,omitempty"`
-	Appends bool `json:"appends,omitempty"`
-	// Holds are values that are to be written into it.
-	Holds []string `json:"holds,omitempty"`
 }
 
 // Resume gives a stopped task a new allowance of steps.
@@ -73,24 +70,17 @@ type Resume struct {
 	MaxSteps int `json:"max_steps"`
 }
 
-// Hint is text that the harness adds for the model.
+// Hint is text that the harness adds for the model. With no Text, the same request is only sampled again.
 type Hint struct {
 	Cause Cause  `json:"cause"`
 	Text  string `json:"text"`
 	// Menu is the menu that a SkillsChanged hint told of, so that it is told once.
 	Menu []MenuEntry `json:"menu,omitempty"`
-	// Part is the number, from 1, of the part that a NextPart hint opens.
-	Part int `json:"part,omitempty"`
-	// Constraint holds the next reply to a schema.
-	Constraint *Constraint `json:"constraint,omitempty"`
-	// Examples are shown as earlier turns, ahead of the request.
-	Examples []Example `json:"examples,omitempty"`
-}
 
-// Constraint allows one call of these tools, and with MayAnswer also an answer in words.
-type Constraint struct {
-	Tools     []string `json:"tools"`
-	MayAnswer bool     `json:"may_answer"`
+	// Retired.
+	Part       int         `json:"part,omitempty"`
+	Constraint *Constraint `json:"constraint,omitempty"`
+	Examples   []Example   `json:"examples,omitempty"`
 }
 
 // Compaction replaces all but the Keep newest messages with Text: the ledger, a line for each older step, and the loaded skills.
@@ -116,18 +106,22 @@ const (
 	Unfinished     Cause = "unfinished"
 	Guidance       Cause = "guidance"
 	RepeatedCall   Cause = "repeated_call"
-	BadArguments   Cause = "bad_arguments"
-	Unproven       Cause = "unproven"
-	NextPart       Cause = "next_part"
-	Tip            Cause = "tip"
-	PlanNext       Cause = "plan"
-	DraftNext      Cause = "draft"
-	DebugNext      Cause = "debug"
-	Conclude       Cause = "conclude"
+	SameResult     Cause = "same_result"
+	BadScript      Cause = "bad_script"
+	QuotedCall     Cause = "quoted_call"
 	Steering       Cause = "steering"
 	Recalled       Cause = "recalled"
 	Instructed     Cause = "instructed"
 )
+
+// Discards says why the reply before a hint could not be used. It is empty for any other hint.
+func (c Cause) Discards() string {
+	return map[Cause]string{
+		EmptyReply: "it was empty", BotchedCall: "its call was malformed", InventedResult: "it began to make up a result",
+		LoopingReply: "it kept repeating itself", CutReply: "it was cut off", RepeatedCall: "it repeated a call that keeps failing",
+		BadScript: "its command does not parse", QuotedCall: "it went on after its call",
+	}[c]
+}
 
 // SteeringLead comes before the user's words in a Steering hint.
 const SteeringLead = "The user adds: "
@@ -175,17 +169,18 @@ type Reply struct {
 	Cut     bool `json:"cut,omitempty"`
 	Partial bool `json:"partial,omitempty"`
 	// Rescued is set when its calls were written as text and recovered from it, and Botched when
-	// it was unusable or turned down. The model is not shown a botched reply again, or it would copy it.
+	// it was unusable. The model is not shown a botched reply again, or it would copy it.
 	Botched bool  `json:"botched,omitempty"`
 	Rescued bool  `json:"rescued,omitempty"`
 	Usage   Usage `json:"usage"`
+	// Kept, if set, is what later requests hold in place of Text.
+	Kept string `json:"kept,omitempty"`
 	// CacheMiss says why the server had to read again what it had been sent before.
 	CacheMiss string `json:"cache_miss,omitempty"`
-	// Steps are those of a reply whose Purpose is to plan.
-	Purpose Purpose    `json:"purpose,omitempty"`
+
+	// Retired. A reply with a Purpose was a plan or a draft, and no answer.
+	Purpose string     `json:"purpose,omitempty"`
 	Steps   []PlanStep `json:"steps,omitempty"`
-	// Kept, if set, is what later requests hold in place of Text. A small model copies its own slips.
-	Kept string `json:"kept,omitempty"`
 }
 
 // Usage holds the server's own counts and timings.
@@ -210,6 +205,8 @@ type End struct {
 	// Text is the answer when Reason is Done, and otherwise says why the run stopped.
 	Text string     `json:"text"`
 	Form *form.Form `json:"form,omitempty"`
+	// Facts are set at each end of a task's run.
+	Facts *Facts `json:"facts,omitempty"`
 	// Aside is set after the user's own command or compaction, whose end says nothing of the task.
 	Aside bool `json:"aside,omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"net/url"
 	"slices"
@@ -12,7 +13,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/model"
-	"cinch/engine/model/action"
+	"cinch/engine/model/dialect"
 	"cinch/engine/model/ollama"
 	"cinch/engine/model/openai"
 	"cinch/skills"
@@ -23,7 +24,6 @@ const window = 2048
 
 type chatModel interface {
 	model.Model
-	CallsTools() bool
 }
 
 // backEnd opens the models of one kind of server.
@@ -121,8 +121,8 @@ func (c conformance) describesItself(t *testing.T) {
 			t.Error("the model is not loaded after Load")
 		}
 	}
-	if c.model.Window() != window || c.model.CallsTools() != c.native {
-		t.Errorf("the window is %d, and CallsTools is %t", c.model.Window(), c.model.CallsTools())
+	if c.model.Window() != window || c.model.Traits().NoTools == c.native {
+		t.Errorf("the window is %d, and the traits are %+v", c.model.Window(), c.model.Traits())
 	}
 }
 
@@ -170,19 +170,20 @@ func (c conformance) obeysASchema(t *testing.T) {
 }
 
 func (c conformance) callsATool(t *testing.T) {
-	var chat model.Model = c.model
+	speech := dialect.Named(dialect.Native)
 	request := asking("Get the weather in Oslo.", 64)
 	request.Tools = []event.ToolSpec{{
 		Name: "weather", Description: "Get the weather.",
 		Parameters: json.RawMessage(`{"type":"object","properties":{"city":{"enum":["Oslo"]}},"required":["city"]}`),
 	}}
 	if !c.native {
-		// This is how the engine insists on a call. Left the choice, a tiny model might only answer.
-		chat, request.Format = action.Wrap(chat), action.Schema(request.Tools, false)
+		// Left the choice, a tiny model might only answer.
+		speech = dialect.Named(dialect.Schema)
+		request.Format = fmt.Appendf(nil, `{"type":"object","properties":{"action":{"enum":["weather"]},"arguments":%s},"required":["action","arguments"]}`, request.Tools[0].Parameters)
 	}
-	reply, err := chat.Chat(t.Context(), request, unheard)
+	reply, err := c.model.Chat(t.Context(), speech.Encode(request), unheard)
 	must(t, err)
-	if reply = action.Decode(reply); len(reply.Calls) != 1 || reply.Calls[0].Tool != "weather" || string(reply.Calls[0].Args) != `{"city":"Oslo"}` {
+	if reply = speech.Decode(reply, request.Tools).Reply; len(reply.Calls) != 1 || reply.Calls[0].Tool != "weather" || string(reply.Calls[0].Args) != `{"city":"Oslo"}` {
 		t.Fatalf("got %q and the calls %s", reply.Text, reply.Calls)
 	}
 
@@ -190,8 +191,9 @@ func (c conformance) callsATool(t *testing.T) {
 	reply.Calls[0].ID, request.Format = "c1", nil
 	request.Messages = append(request.Messages,
 		model.Message{Role: model.Assistant, Calls: reply.Calls}, model.Message{Role: model.Tool, Content: result, CallID: "c1", Tool: "weather"})
-	next, err := chat.Chat(t.Context(), request, unheard)
+	next, err := c.model.Chat(t.Context(), speech.Encode(request), unheard)
 	must(t, err)
+	next = speech.Decode(next, request.Tools).Reply
 	if grown := next.Usage.PromptTokens - reply.Usage.PromptTokens; grown < len(strings.Fields(result)) {
 		t.Errorf("the result added only %d tokens to the prompt", grown)
 	}

@@ -14,8 +14,18 @@ type Model interface {
 	Name() string
 	// Window is the context size in tokens.
 	Window() int
+	Traits() Traits
 	// Chat passes each piece of the reply to stream. On an error it also returns what had arrived.
 	Chat(ctx context.Context, request Request, stream func(Delta)) (Reply, error)
+}
+
+// Traits are what the server reports of a model. What it does not report is zero.
+type Traits struct {
+	// NoTools is set when the server would refuse or drop a request's tools.
+	NoTools    bool
+	Parameters int64
+	// Digest changes when the weights or the template do.
+	Digest string
 }
 
 // Loader is a Model whose server loads it on demand, and drops it when idle.
@@ -68,8 +78,8 @@ type Request struct {
 	Tools     []event.ToolSpec `json:"tools"`
 	MaxTokens int              `json:"max_tokens"`
 	Think     bool             `json:"think,omitempty"`
-	// Greedy asks for the likeliest token each time, as copying a file does.
-	Greedy bool `json:"greedy,omitempty"`
+	// Temperature is 0 for the likeliest token each time.
+	Temperature float64 `json:"temperature"`
 	// Format is a JSON Schema for the reply. Some servers ignore it.
 	Format json.RawMessage `json:"format,omitempty"`
 }

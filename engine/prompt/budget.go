@@ -1,14 +1,24 @@
 package prompt
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"cinch/engine/event"
 	"cinch/engine/model"
 )
 
 // OutputCap is the most tokens that one reply may have.
-func OutputCap(window int) int { return min(2048, window/4) }
+func OutputCap(frame event.Frame) int {
+	if frame.MaxReply > 0 {
+		return min(frame.MaxReply, frame.Window*3/4)
+	}
+	return min(2048, frame.Window/4)
+}
+
+// DemonstrationWindow is the smallest window that has room for demonstrations.
+const DemonstrationWindow = 4096
 
 // ResultBudget is the most bytes of one tool's output that the model is shown: about a fifth of a small window.
 func ResultBudget(window int) int { return min(8000, window*3/4) }
@@ -18,7 +28,9 @@ func InstructionBudget(window int) int { return min(12_000, window*3/8) }
 
 // CompactionLimit is the size in tokens at which a request is compacted. In a large window that is at
 // half, since every step pays for all that is sent, and a small model loses its way in a long prompt.
-func CompactionLimit(window int) int { return min(window-OutputCap(window), max(window/2, 6144)) }
+func CompactionLimit(frame event.Frame) int {
+	return min(frame.Window-OutputCap(frame), max(frame.Window/2, 6144))
+}
 
 // TokensIn guesses high, for text that no server has counted yet.
 func TokensIn(text string) int { return len(text) / bytesPerToken }
@@ -43,9 +55,8 @@ func sizeOf(messages []model.Message) (bytes int) {
 }
 
 func (c *Conversation) size() int {
-	prefix, tools := c.prefix()
-	bytes := len(c.frame.System) + sizeOf(prefix[1:]) + sizeOf(c.messages)
-	for _, spec := range tools {
+	bytes := len(c.frame.System) + sizeOf(c.demonstrations()) + sizeOf(c.messages)
+	for _, spec := range c.dialect().Encode(model.Request{Tools: c.frame.Tools, Format: json.RawMessage("{}")}).Tools {
 		bytes += framing + len(spec.Name) + len(spec.Description) + len(spec.Parameters)
 	}
 	return bytes
@@ -75,9 +86,8 @@ func (c *Conversation) Shares(skillTexts []string) Shares {
 	if c.frame.System == "" {
 		return Shares{}
 	}
-	prefix, _ := c.prefix()
 	size, tokens := c.size(), c.Tokens()
-	prompt, talk, skills := len(c.frame.System)+sizeOf(prefix[1:]), sizeOf(c.messages), 0
+	prompt, talk, skills := len(c.frame.System)+sizeOf(c.demonstrations()), sizeOf(c.messages), 0
 	for _, text := range skillTexts {
 		if c.Holds(strings.TrimSpace(text)) {
 			skills = min(skills+len(text), talk)
@@ -109,6 +119,11 @@ func (c *Conversation) Keeps(newest int, text string) bool {
 
 // Holds is Keeps for all messages.
 func (c *Conversation) Holds(text string) bool { return c.Keeps(len(c.messages), text) }
+
+// Shows reports whether a message holds a text as whole lines.
+func (c *Conversation) Shows(text string) bool {
+	return slices.ContainsFunc(c.messages, func(m model.Message) bool { return strings.Contains("\n"+m.Content+"\n", "\n"+text+"\n") })
+}
 
 // OldestKept is the place of the first of the newest messages, counted from 1 over the whole session. With 1 it is the last message's.
 func (c *Conversation) OldestKept(newest int) int { return c.dropped + len(c.messages) - newest + 1 }

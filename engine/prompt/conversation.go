@@ -2,17 +2,21 @@ package prompt
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"cinch/engine/event"
 	"cinch/engine/model"
-	"cinch/engine/model/action"
+	"cinch/engine/model/dialect"
 )
 
-// Conversation folds events into messages. A message that may have been sent
-// is never changed again, so that each request extends the last one.
+// retryTemperature makes another try differ from the one that led nowhere.
+const retryTemperature = 0.7
+
+// Conversation folds events into messages. What may have been sent
+// is only ever appended to, so that each request extends the last one.
 type Conversation struct {
 	frame    event.Frame
 	messages []model.Message
@@ -25,41 +29,42 @@ type Conversation struct {
 	held []string
 	// fresh is set when what is held starts with a request, which gets a message of its own.
 	fresh bool
+	// ending is the request that the open message ends with, in a dialect that has it follow its context.
+	ending string
+	// failed is set once a call of the present step has, and retries while the next reply is another try.
+	failed, retries bool
 	// listing is the last workspace listing shown; an unchanged one is not repeated.
 	listing string
 	// dropped counts the messages that compactions took away.
 	dropped int
 	counted measure
-	// constraint holds the next reply.
-	constraint *event.Constraint
-	// precedents holds the requests of the worked examples, which are not the user's.
-	precedents []string
 }
+
+func (c *Conversation) dialect() dialect.Dialect { return dialect.Named(c.frame.Dialect) }
 
 // Apply adds one event.
 func (c *Conversation) Apply(body event.Body) {
 	switch e := body.(type) {
 	case event.Frame:
 		c.frame = e
+		c.describeTools()
 	case event.User:
-		c.open, c.fresh, c.constraint = false, c.owed > 0, nil
-		c.add(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
+		c.addRequest(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
 	case event.Hint:
+		c.retries = c.retries || e.Cause.Discards() != "" && e.Cause != event.QuotedCall || e.Cause == event.SameResult
+		c.open = c.open || e.Cause.Discards() != "" && len(c.messages) > 0 && c.newest().Role == model.Tool
 		c.add(e.Text)
-		c.precede(e.Examples)
-		c.constraint = cmp.Or(e.Constraint, c.constraint)
 	case event.Compaction:
 		c.compact(e.Text, e.Keep)
+		c.describeTools()
 	case event.Unload:
 		c.add(e.Text)
 	case event.Undo:
 		c.add(e.Text)
 	case event.Reply:
 		c.calibrate(e.Usage.PromptTokens)
-		if c.open = false; !e.Partial {
-			c.constraint = nil
-		}
-		if !e.Partial && !e.Botched && strings.TrimSpace(e.Text) != "" {
+		c.open, c.failed, c.retries = false, false, false
+		if e.Kept != "" || !e.Partial && !e.Botched && strings.TrimSpace(e.Text) != "" {
 			c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: cmp.Or(e.Kept, e.Text)})
 		}
 	case event.Call:
@@ -71,12 +76,35 @@ func (c *Conversation) Apply(body event.Body) {
 	}
 }
 
+func (c *Conversation) addRequest(request string) {
+	c.open, c.fresh, c.retries, c.ending = false, c.owed > 0, false, ""
+	if lead := c.dialect().Lead(); lead != "" {
+		request = lead + request
+		c.ending = request
+	}
+	c.add(request)
+}
+
+// describeTools tells of the tools that came after the system message was fixed. Appending keeps the server's cache.
+func (c *Conversation) describeTools() {
+	var lines []string
+	for _, spec := range c.frame.Tools {
+		line := c.dialect().Describe(spec)
+		if !strings.Contains(c.frame.System, line) && !c.Holds(line) && !strings.Contains(strings.Join(c.held, ""), line) {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > 0 {
+		c.addContext(render("more_tools", lines))
+	}
+}
+
 func (c *Conversation) applyCall(call event.Call) {
 	if c.calls == nil {
 		c.calls = map[string]event.Call{}
 	}
 	c.calls[call.ID] = call
-	if call.Origin != event.ByModel || call.Planned != nil {
+	if call.Origin != event.ByModel {
 		return
 	}
 	if len(c.messages) == 0 || c.newest().Role != model.Assistant {
@@ -89,108 +117,124 @@ func (c *Conversation) applyCall(call event.Call) {
 func (c *Conversation) applyResult(result event.Result) {
 	call := c.calls[result.Call]
 	delete(c.calls, result.Call)
-	if call.Origin != event.ByModel || call.Planned != nil {
+	if call.Origin != event.ByModel {
 		c.addUnasked(call, result)
 		return
 	}
 	c.messages = append(c.messages, model.Message{Role: model.Tool, Content: result.View, CallID: call.ID, Tool: call.Tool})
-	c.open = true
-	if c.owed--; c.owed == 0 && len(c.held) > 0 {
-		c.open = !c.fresh
-		c.add(strings.Join(c.held, "\n\n"))
-		c.held, c.fresh = nil, false
+	c.open, c.failed = true, c.failed || !result.Worked()
+	if c.owed--; c.owed > 0 {
+		return
 	}
+	// After the user's no, there is no cause to find.
+	if !c.fresh && result.ErrorCode != event.CodeDenied && result.ErrorCode != event.CodeDeclined {
+		c.add(c.dialect().Cue(c.outcome(result)))
+	}
+	c.open = !c.fresh
+	c.add(strings.Join(c.held, "\n\n"))
+	c.held, c.fresh = nil, false
 }
 
-// addUnasked shows the result of a call that the model did not make as context for the request.
+// outcome is that of the step which ends with a result.
+func (c *Conversation) outcome(last event.Result) dialect.Outcome {
+	switch {
+	case c.failed:
+		return dialect.Failed
+	case last.Touched.Any() || last.Tool == "ask_user" || last.Tool == "skill_search" || last.Tool == "note":
+		return dialect.Changed
+	}
+	return dialect.Printed
+}
+
+// addUnasked shows the result of a call that the model did not make.
 func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 	switch {
-	case call.Planned != nil:
-		if text := stepResult(call, result); text != "" {
-			c.add(text)
-		}
 	case call.TypedByUser():
 		c.add("[The user ran a command:]\n$ " + call.Subject() + "\n" + result.View)
+	case call.Origin == event.ByCheck:
+		if !result.Worked() {
+			c.add(render("check_failed", struct{ Command, Output string }{call.Subject(), result.View}))
+		}
 	case call.Origin == event.ByFlow && call.Tool == "ask_user":
 		c.add(result.View)
 	case call.Origin == event.ByFlow:
 		c.add(fmt.Sprintf("[The harness called %s %s:]\n%s", call.Tool, call.Args, result.View))
 	case result.ErrorCode != "" && call.Tool != "skill_search":
-	case call.Tool == "search_files" && string(call.Args) != "{}" && c.frame.Plans():
-		c.add("Found by a search:\n" + strings.TrimSpace(result.View))
 	case call.Tool == "search_files" && string(call.Args) != "{}":
-		c.add("Further down:\n" + strings.TrimSpace(result.View))
+		c.addContext("Further down:\n" + strings.TrimSpace(result.View))
 	case call.Tool == "search_files":
 		if result.View != c.listing {
 			c.listing = result.View
-			c.add("<workspace_files>\n" + result.View + "\n</workspace_files>")
+			c.addContext("<workspace_files>\n" + result.View + "\n</workspace_files>")
 		}
-	case call.Tool == "read_file" && c.frame.Plans():
-		c.add(fileBlock(result))
 	case call.Tool == "read_file":
-		c.add(fmt.Sprintf("<file path=%q>\n%s\n</file>", call.Subject(), strings.TrimSuffix(result.View, "\n")))
+		c.addContext(fmt.Sprintf("<file path=%q>\n%s\n</file>", call.Subject(), strings.TrimSuffix(result.View, "\n")))
 	default:
-		c.add(result.View)
+		c.addContext(result.View)
 	}
 }
 
 func (c *Conversation) add(text string) {
 	switch {
+	case text == "":
 	case c.owed > 0:
 		c.held = append(c.held, text)
-	case c.open:
-		c.newest().Content += "\n\n" + text
+	// Where a reply was lost or dropped, a second user message would break the templates that insist on taking turns.
+	case c.open || len(c.messages) > 0 && c.newest().Role == model.User:
+		c.newest().Content, c.open = c.newest().Content+"\n\n"+text, true
 	default:
 		c.messages, c.open = append(c.messages, model.Message{Role: model.User, Content: text}), true
 	}
 }
 
-// precede puts worked examples ahead of the unsent message.
-func (c *Conversation) precede(examples []event.Example) {
-	if c.owed > 0 || c.newest().Role != model.User {
-		return
+// addContext goes ahead of an unsent request that is to stay last, where a small model looks.
+func (c *Conversation) addContext(text string) {
+	if c.open && c.owed == 0 && c.ending != "" {
+		if at := strings.LastIndex(c.newest().Content, c.ending); at >= 0 {
+			c.newest().Content = c.newest().Content[:at] + text + "\n\n" + c.newest().Content[at:]
+			return
+		}
 	}
-	for _, example := range examples {
-		c.messages = slices.Insert(c.messages, len(c.messages)-1, model.Message{Role: model.User, Content: example.User}, model.Message{Role: model.Assistant, Content: example.Assistant})
-		c.precedents = append(c.precedents, example.User)
-	}
-}
-
-// wasTold reports whether a word came from the user or the workspace.
-func (c *Conversation) wasTold(word string) bool {
-	return slices.ContainsFunc(c.messages, func(m model.Message) bool {
-		return m.Role == model.User && !slices.Contains(c.precedents, m.Content) && strings.Contains(strings.ToLower(m.Content), strings.ToLower(word))
-	})
+	c.add(text)
 }
 
 func (c *Conversation) newest() *model.Message { return &c.messages[len(c.messages)-1] }
 
-func (c *Conversation) prefix() ([]model.Message, []event.ToolSpec) {
-	messages := []model.Message{{Role: model.System, Content: c.frame.System}}
-	if !c.frame.Plans() {
-		return messages, c.frame.Tools
-	}
-	for _, example := range c.frame.Examples {
-		messages = append(messages, model.Message{Role: model.User, Content: example.User}, model.Message{Role: model.Assistant, Content: example.Assistant})
-	}
-	return messages, nil
+// Branch is a copy to try things on.
+func (c *Conversation) Branch() Conversation {
+	branch := *c
+	branch.messages, branch.held = slices.Clone(c.messages), slices.Clone(c.held)
+	return branch
 }
 
-// Request is the next request of the conversation.
-func (c *Conversation) Request() model.Request {
-	prefix, tools := c.prefix()
-	request := model.Request{Messages: slices.Concat(prefix, c.messages), Tools: tools, MaxTokens: OutputCap(c.frame.Window), Greedy: c.frame.Plans()}
-	if c.constraint != nil {
-		allowed := slices.DeleteFunc(slices.Clone(c.frame.Tools), func(spec event.ToolSpec) bool { return !slices.Contains(c.constraint.Tools, spec.Name) })
-		request.Format = action.Schema(allowed, c.constraint.MayAnswer)
+// Request is the next request of the conversation, as the server is sent it.
+func (c *Conversation) Request() model.Request { return c.request(nil) }
+
+func (c *Conversation) request(format json.RawMessage) model.Request {
+	request := model.Request{
+		Messages: append([]model.Message{{Role: model.System, Content: c.frame.System}}, c.messages...),
+		Tools:    c.frame.Tools, MaxTokens: OutputCap(c.frame), Format: format,
 	}
+	if c.retries {
+		request.Temperature = retryTemperature
+	}
+	request = c.dialect().Encode(request)
+	request.Messages = slices.Insert(request.Messages, 1, c.demonstrations()...)
 	return request
 }
 
-// Aside is Request with a question added. It shares all of the conversation's
-// prefix, so the server keeps its cache, and it leaves no trace in later requests.
-func (c *Conversation) Aside(question string) model.Request {
-	branch := Conversation{frame: c.frame, messages: slices.Clone(c.messages), open: c.open}
+func (c *Conversation) demonstrations() (messages []model.Message) {
+	for _, example := range c.frame.Examples {
+		messages = append(messages,
+			model.Message{Role: model.User, Content: example.User}, model.Message{Role: model.Assistant, Content: example.Assistant})
+	}
+	return messages
+}
+
+// Aside is Request with a question added, whose reply has a format. It shares all of the
+// conversation's prefix, so the server keeps its cache, and it leaves no trace in later requests.
+func (c *Conversation) Aside(question string, format json.RawMessage) model.Request {
+	branch := c.Branch()
 	branch.add(question)
-	return branch.Request()
+	return branch.request(format)
 }

@@ -2,26 +2,24 @@ package prompt
 
 import (
 	"slices"
+	"strings"
 
 	"cinch/skills"
 )
 
 // Ledger is what is never dropped from a conversation.
 type Ledger struct {
-	// First is the session's first request, which often sets its terms.
-	First, Goal                 string
-	Constraints, Answers, Notes []string
-	Done, Pending, Changed      []string
+	Goal string
+	// Said holds the user's other messages.
+	Said, Answers, Notes   []string
+	Done, Pending, Changed []string
 }
 
 // Digest stands in for the messages that a compaction drops. The ledger and the steps each get a share of limit, which is in tokens.
 func Digest(ledger Ledger, steps, skillTexts []string, limit int) string {
 	share := limit / 8
-	if ledger.First == ledger.Goal {
-		ledger.First = ""
-	}
-	ledger.First, ledger.Goal = skills.Shorten(ledger.First, share), skills.Shorten(ledger.Goal, 3*share)
-	for _, list := range []*[]string{&ledger.Constraints, &ledger.Answers, &ledger.Notes, &ledger.Done, &ledger.Pending, &ledger.Changed} {
+	ledger.Goal, ledger.Said = abridge(ledger.Goal, 3*share), ends(ledger.Said, 3*share)
+	for _, list := range []*[]string{&ledger.Answers, &ledger.Notes, &ledger.Done, &ledger.Pending, &ledger.Changed} {
 		*list = ends(*list, share)
 	}
 	first, used := len(steps), 0
@@ -45,7 +43,7 @@ func ends(list []string, size int) []string {
 		} else {
 			from++
 		}
-		item = skills.Shorten(item, 200)
+		item = abridge(item, 300)
 		if size -= len(item); size < 0 && len(head) > 0 {
 			head = append(head, "(more in result://history)")
 			break
@@ -54,6 +52,15 @@ func ends(list []string, size int) []string {
 	}
 	slices.Reverse(tail)
 	return append(head, tail...)
+}
+
+// abridge keeps both ends of a long text, where people put what matters.
+func abridge(text string, size int) string {
+	letters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(letters) <= size {
+		return string(letters)
+	}
+	return string(letters[:size/2]) + " … " + string(letters[len(letters)-size/2:])
 }
 
 // SkillPointer stands in for the text of a skill that an earlier task loaded.

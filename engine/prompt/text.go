@@ -11,6 +11,8 @@ import (
 	"text/template"
 
 	"cinch/engine/event"
+	"cinch/engine/model"
+	"cinch/engine/model/dialect"
 )
 
 //go:embed text
@@ -25,25 +27,22 @@ func render(name string, data any) string {
 	return strings.TrimSpace(text.String())
 }
 
-// System is the one system message, in a window of any ordinary size.
-func System(menu []event.MenuEntry, notes []string) string {
-	return SystemFor(2*menuBytes, menu, notes)
-}
-
-// SystemFor is System with the menu's briefs shortened to an eighth of a small window.
-func SystemFor(window int, menu []event.MenuEntry, notes []string) string {
-	return renderSystem("system", window, menu, notes)
-}
-
-func renderSystem(name string, window int, menu []event.MenuEntry, notes []string) string {
-	size := menuBytes
-	if window < 8192 {
-		size = window / 2
+// System is the one system message of a frame. In a small window the menu's briefs are shortened to an eighth of it.
+func System(frame event.Frame, notes []string) string {
+	size, speech := menuBytes, dialect.Named(frame.Dialect)
+	if frame.Window < 8192 {
+		size = frame.Window / 2
 	}
-	return render(name, struct {
-		Menu  string
-		Notes []string
-	}{menuLines(menu, size), notes})
+	var tools []string
+	for _, spec := range frame.Tools {
+		if line := speech.Describe(spec); line != "" {
+			tools = append(tools, line)
+		}
+	}
+	return render("system", struct {
+		Protocol, Menu string
+		Tools, Notes   []string
+	}{speech.Protocol(), menuLines(frame.Menu, size), tools, notes})
 }
 
 // Recalled lists the notes that bear on a request.
@@ -52,8 +51,20 @@ func Recalled(notes []string) string { return render("recalled", notes) }
 // EmptyReply corrects a reply with neither text nor a call.
 func EmptyReply() string { return render("empty_reply", nil) }
 
-// BotchedCall corrects a reply that tried to call a tool in text.
-func BotchedCall() string { return render("botched_call", nil) }
+// BotchedCall corrects a call that could not be decoded.
+func BotchedCall(advice string) string { return render("botched_call", advice) }
+
+// MalformedCall is the advice where the fault is not known.
+func MalformedCall() string { return render("malformed_call", nil) }
+
+// QuotedCall corrects a reply that went on after its call.
+func QuotedCall() string { return render("quoted_call", nil) }
+
+// RepeatedCall corrects a call that keeps failing.
+func RepeatedCall() string { return render("repeated_call", nil) }
+
+// SameResult follows a call that brought nothing new.
+func SameResult() string { return render("same_result", nil) }
 
 // InventedResult corrects a reply that began to make up a file or a tool's result.
 func InventedResult() string { return render("invented_result", nil) }
@@ -82,12 +93,21 @@ func MenuChanged(known, current []event.MenuEntry) string {
 // NoSkill is the pick that loads nothing.
 const NoSkill = "none"
 
-// Pick returns the question and the reply's schema for a choice among candidates.
-func Pick(candidates []event.Candidate) (question string, format json.RawMessage) {
+const pickFormat = `{"type":"object","properties":{"skill":{"type":"string","enum":`
+
+// IsPick reports whether a request is the side request for a skill.
+func IsPick(request model.Request) bool { return strings.HasPrefix(string(request.Format), pickFormat) }
+
+// Pick is the side request for a choice among candidates.
+func (c *Conversation) Pick(candidates []event.Candidate) model.Request {
+	// This is room for the JSON around the longest name.
+	const tokens = 64
 	var names []string
 	for _, candidate := range candidates {
 		names = append(names, candidate.Name)
 	}
 	allowed, _ := json.Marshal(append(names, NoSkill))
-	return render("pick", candidates), fmt.Appendf(nil, `{"type":"object","properties":{"skill":{"type":"string","enum":%s}},"required":["skill"]}`, allowed)
+	request := c.Aside(render("pick", candidates), fmt.Appendf(nil, `%s%s}},"required":["skill"]}`, pickFormat, allowed))
+	request.MaxTokens = tokens
+	return request
 }

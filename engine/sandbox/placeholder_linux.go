@@ -28,12 +28,17 @@ func holdProtected(c *child, p Policy, r rules, s scratch) (layers, error) {
 			if err := holdPlace(c, path); err != nil {
 				return nil, fmt.Errorf("protect %s: %w", path, err)
 			}
-			if isEmptyFolder(path) && r.at(path) == readable {
+			// Only git needs the stand-in, and its file would turn up in every search of the workspace.
+			if isEmptyFolder(path) && r.at(path) == readable && inRepository(parent) {
 				held[path] = layer{bindReadOnly, s.standIn()}
 			}
 		}
 	}
 	return held, nil
+}
+
+func inRepository(folder string) bool {
+	return exists(filepath.Join(folder, ".git")) || folder != filepath.Dir(folder) && inRepository(filepath.Dir(folder))
 }
 
 func isEmptyFolder(path string) bool {

@@ -47,14 +47,6 @@ func Clip(text string, size int) string {
 	return text[:size]
 }
 
-// Tip is the text, unless tips are off.
-func (r Request) Tip(text string) string {
-	if r.Terse {
-		return ""
-	}
-	return text
-}
-
 // Cut fits output into the request's budget by leaving out its middle, and says
 // how to read that. full is empty when nothing was left out.
 func (r Request) Cut(output string) (view, full string) {
@@ -74,7 +66,7 @@ func (r Request) Cut(output string) (view, full string) {
 		used += len(lines[tail-1])
 		tail--
 	}
-	gap := fmt.Sprintf("\n[Lines %d-%d of %d are left out. To read them, call read_file with path %s%s and offset %d.%s]\n",
-		head+1, tail, len(lines), ResultScheme, r.ID, head+1, r.Tip(" To find or count something, run a narrower search or command."))
+	gap := fmt.Sprintf("\n[Lines %d-%d of %d are left out. To read them, call read_file with path %s%s and offset %d.]\n",
+		head+1, tail, len(lines), ResultScheme, r.ID, head+1)
 	return strings.Join(lines[:head], "") + gap + strings.Join(lines[tail:], ""), output
 }

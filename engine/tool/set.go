@@ -30,6 +30,11 @@ func NewSet(tools ...Tool) *Set {
 // With returns a set that has more tools.
 func (s *Set) With(tools ...Tool) *Set { return &Set{slices.Concat(s.tools, tools), s.schemas} }
 
+// Has reports whether one of the tools has a name.
+func (s *Set) Has(name string) bool {
+	return slices.ContainsFunc(s.tools, func(t Tool) bool { return t.Spec().Name == name })
+}
+
 // Specs describes the tools to the model.
 func (s *Set) Specs() []event.ToolSpec {
 	specs := make([]event.ToolSpec, len(s.tools))

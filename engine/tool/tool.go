@@ -34,12 +34,8 @@ type Request struct {
 	History History
 	// Identity is the same for a call and for its repeats, until one of them succeeds.
 	Identity string
-	// Goal is the user's request, or the part of it that is being worked on.
+	// Goal is the user's request, to search with.
 	Goal string
-	// Wants are the changes that the request evidently asks for.
-	Wants []event.Want
-	// Literal turns off the guessing of what a call evidently means, and Terse the tips in its result. Both are for measuring them.
-	Literal, Terse bool
 }
 
 // History is what a tool may know of its session.
@@ -49,8 +45,10 @@ type History interface {
 	// Stored returns the whole output of an earlier call.
 	Stored(call string) (string, bool)
 	Loaded() []event.Skill
-	// NamedFiles lists the workspace's files that the current request names.
-	NamedFiles() []string
+	// Shown reports whether the conversation holds a text, by whatever call it came there.
+	Shown(text string) bool
+	// Shrunk is the latest change by which a file lost most of its lines.
+	Shrunk(path string) (event.Change, bool)
 	// Tools maps the name of each tool that the session has to its skill, or to "".
 	Tools() map[string]string
 }
@@ -128,8 +126,8 @@ const (
 	BadArgs     = "INVALID_ARGUMENTS"
 	NotFound    = "NOT_FOUND"
 	Forbidden   = "FORBIDDEN"
-	Denied      = "DENIED"
-	Declined    = "DECLINED"
+	Denied      = event.CodeDenied
+	Declined    = event.CodeDeclined
 	Interrupted = event.CodeInterrupted
 	NotRegular  = "NOT_A_FILE"
 	NotText     = "NOT_TEXT"

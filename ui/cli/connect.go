@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"cinch/engine/model"
-	"cinch/engine/model/action"
 	"cinch/engine/model/ollama"
 	"cinch/engine/model/openai"
 	"cinch/engine/setup"
@@ -99,17 +98,11 @@ func (a *app) serveEmbedder(ctx context.Context, library *skills.Library, mayFet
 	return ctx.Err()
 }
 
-// backEnd is a chat model as its server offers it.
-type backEnd interface {
-	model.Model
-	CallsTools() bool
-}
-
-// openChat is the one way to a chat model. What it returns can call tools, whether or not the model can.
+// openChat is the one way to a chat model.
 func (a *app) openChat(ctx context.Context, s served) (model.Model, error) {
 	asked := a.settings.Context
 	chosen := asked != defaultSettings().Context || a.isOverridden("context")
-	var chat backEnd
+	var chat model.Model
 	var err error
 	smaller := "%s was trained for %d tokens, so that is the window."
 	if s.compatible == nil {
@@ -124,9 +117,5 @@ func (a *app) openChat(ctx context.Context, s served) (model.Model, error) {
 	if chosen && chat.Window() < asked {
 		a.notice(fmt.Sprintf(smaller, chat.Name(), chat.Window()))
 	}
-	if chat.CallsTools() {
-		return chat, nil
-	}
-	a.notice(chat.Name() + " has no tool calls on this server, so it acts through JSON replies.")
-	return action.Wrap(chat), nil
+	return chat, nil
 }

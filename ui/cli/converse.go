@@ -158,5 +158,8 @@ func (t *talk) work(ctx context.Context, input engine.Input) error {
 	default:
 		t.app.tell("%s /continue goes on.", t.end.Text)
 	}
+	if err == nil {
+		t.app.tellFacts(t.end)
+	}
 	return errors.Join(err, ctx.Err())
 }

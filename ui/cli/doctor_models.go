@@ -12,8 +12,9 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/model"
-	"cinch/engine/model/action"
+	"cinch/engine/model/dialect"
 	"cinch/engine/model/rescue"
+	"cinch/engine/prompt"
 	"cinch/engine/setup"
 	"cinch/skills"
 )
@@ -83,29 +84,32 @@ func (d *doctor) checkChat(ctx context.Context, found inspected) model.Model {
 func (d *doctor) checkCall(ctx context.Context, chat model.Model) {
 	ctx, cancel := context.WithTimeout(ctx, d.settings.SilenceLimit)
 	defer cancel()
-	request := model.Request{
-		MaxTokens: 200, Greedy: true,
-		Messages: []model.Message{{Role: model.System, Content: "Act by calling tools."}, {Role: model.User, Content: "Call read_file to read notes.txt."}},
-		Tools: []event.ToolSpec{{
-			Name: "read_file", Description: "Read a file.", Parameters: json.RawMessage(`{"type":"object","required":["path"],"properties":{"path":{"type":"string"}}}`),
-		}},
-	}
+	frame := event.Frame{Window: chat.Window(), Dialect: d.dialects().Order(chat.Traits())[0], MaxReply: 200, Tools: []event.ToolSpec{{
+		Name: "read_file", Description: "Read a file.",
+		Parameters: json.RawMessage(`{"type":"object","required":["path"],"properties":{"path":{"type":"string"}}}`),
+	}}}
+	speech := dialect.Named(frame.Dialect)
+	frame.System, frame.Examples = prompt.System(frame, nil), speech.Demonstrations()
+	var conversation prompt.Conversation
+	conversation.Apply(frame)
+	conversation.Apply(event.User{Text: "Call read_file to read notes.txt."})
 	began := time.Now()
-	reply, err := chat.Chat(ctx, request, func(model.Delta) {})
+	reply, err := chat.Chat(ctx, conversation.Request(), func(model.Delta) {})
 	if err != nil {
 		d.fail("tool call", err, "read the server's log, or try another model with --model")
 		return
 	}
-	calls, how := action.Decode(reply).Calls, ""
-	if len(calls) == 0 {
-		calls, how = rescue.Calls(reply.Text, request.Tools).Calls, ", written as text and rescued"
+	calls, how := speech.Decode(reply, frame.Tools).Calls, ""
+	if len(calls) == 0 && frame.Dialect == dialect.Native {
+		calls, how = rescue.Calls(reply.Text, frame.Tools).Calls, ", written as text and rescued"
 	}
-	if len(calls) == 0 || calls[0].Tool != "read_file" || !strings.Contains(string(calls[0].Args), "notes.txt") {
+	if len(calls) == 0 || !strings.Contains(string(calls[0].Args), "notes.txt") {
 		d.report("tool call", broken, fmt.Sprintf("asked to read notes.txt, the model made no such call, and said %q", skills.Shorten(reply.Text, 100)),
-			"pass --plan-first, or choose a model that was trained to call tools")
+			"try another --dialect than "+frame.Dialect+", or choose a model that was trained to call tools")
 		return
 	}
-	d.report("tool call", well, fmt.Sprintf("read_file %s in %s%s", calls[0].Args, time.Since(began).Round(100*time.Millisecond), how), "")
+	took := time.Since(began).Round(100 * time.Millisecond)
+	d.report("tool call", well, fmt.Sprintf("%s %s in %s, in the %s dialect%s", calls[0].Tool, calls[0].Args, took, frame.Dialect, how), "")
 }
 
 func (d *doctor) checkEmbedder(ctx context.Context, library *skills.Library) {

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"cinch/engine/eval"
+	"cinch/engine/model/dialect"
 	"cinch/engine/sandbox"
 	"cinch/skills"
 )
@@ -145,6 +146,9 @@ func (a *app) newBench(ctx context.Context, o evalOptions, answers []string, jud
 	}
 	b.Settings = eval.Settings{Cinch: buildVersion(), Model: eval.ScriptedName, Context: a.settings.Context, MaxSteps: a.settings.MaxSteps, Think: a.settings.Think, Runs: o.runs}
 	b.Settings.Without = strings.ToLower(strings.Join(slices.Sorted(slices.Values(a.settings.Without)), ","))
+	if b.Settings.MaxReply = a.settings.MaxReply; !strings.EqualFold(a.settings.Dialect, dialect.Auto) {
+		b.Settings.Dialect = strings.ToLower(a.settings.Dialect)
+	}
 	if !o.scripted {
 		if b.Model, b.Settings.EmbedModel, err = hand.connect(ctx, a.settings.Model); err != nil {
 			return b, err

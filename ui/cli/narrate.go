@@ -94,7 +94,7 @@ func (n *narrator) describe(body event.Body) string {
 		mark, outcome := "✓", e.Summary
 		if !e.Success {
 			mark, outcome = "✗", e.ErrorCode+": "+e.Summary
-		} else if n.calls[e.Call].TypedByUser() && strings.HasPrefix(e.Summary, "exit ") && !strings.HasPrefix(e.Summary, "exit 0") {
+		} else if n.calls[e.Call].UsersOwn() && !e.Worked() {
 			mark = "✗"
 		} else if origin := n.calls[e.Call].Origin; origin == event.ByHarness || origin == event.ByFlow {
 			mark = "·"
@@ -111,7 +111,10 @@ func (n *narrator) describe(body event.Body) string {
 		}
 		return "· skill " + e.Skill + " (" + how + ")"
 	case event.Hint:
-		if !e.Cause.Routine() {
+		if why := e.Cause.Discards(); why != "" {
+			return "· asking again for a reply: " + why
+		}
+		if !e.Cause.Retired() {
 			return "· told the model: " + plain.Line(e.Text, 100)
 		}
 	case event.Skip:
@@ -126,6 +129,16 @@ func (n *narrator) describe(body event.Body) string {
 		return "cinch: " + e.Text
 	}
 	return ""
+}
+
+// tellFacts goes to standard error, so that standard output stays the model's own.
+func (s Streams) tellFacts(end event.End) {
+	if end.Facts == nil || end.Reason == event.Waiting {
+		return
+	}
+	for _, line := range end.Facts.Lines() {
+		s.tell("facts: %s", plain.Line(line, 400))
+	}
 }
 
 func describeForm(f form.Form) string {

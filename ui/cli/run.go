@@ -174,6 +174,7 @@ func (a *app) conclude(session string, end event.End) error {
 	default:
 		a.tell("cinch: %s\nTo go on: cinch run --resume %s", end.Text, session)
 	}
+	a.tellFacts(end)
 	if code == exitDone {
 		return nil
 	}

@@ -6,14 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"cinch/engine"
 	"cinch/engine/event"
 	"cinch/engine/model"
+	"cinch/engine/model/dialect"
 	"cinch/engine/setup"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
@@ -121,6 +124,7 @@ func (a *app) wire(ctx context.Context, s *session) error {
 	}
 	config := a.engineConfig(s.id, tools, s.library)
 	config.Journal, config.Notes, config.Yes = a.db.Journal(a.workspace), notes, a.settings.Yes
+	config.Check, config.Dialects = strings.TrimSpace(a.settings.Check), a.dialects()
 	if a.servers != nil {
 		config.Remote = a.servers
 	}
@@ -133,7 +137,15 @@ func (a *app) wire(ctx context.Context, s *session) error {
 // engineConfig is what a real session and a scratch one have in common.
 func (a *app) engineConfig(id string, tools builtin.Config, library *skills.Library) engine.Config {
 	s := a.settings
-	return engine.Config{ID: id, Tools: tools, Skills: library, MaxSteps: s.MaxSteps, Think: s.Think, PlanFirst: s.PlanFirst, Without: s.Without, Silence: s.SilenceLimit}
+	return engine.Config{
+		ID: id, Tools: tools, Skills: library, Dialects: dialect.Chooser{Setting: s.Dialect},
+		MaxSteps: s.MaxSteps, MaxReply: s.MaxReply, Think: s.Think, Without: s.Without, Silence: s.SilenceLimit,
+	}
+}
+
+// dialects remembers what it learns of a model, which a scratch session must not.
+func (a *app) dialects() dialect.Chooser {
+	return dialect.Chooser{Setting: a.settings.Dialect, Folder: filepath.Join(a.places.cache, "dialects")}
 }
 
 // chooseSession keeps a resumed session in its own workspace, which its paths and approvals refer to.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"cinch/engine"
+	"cinch/engine/model/dialect"
 	"cinch/engine/tool/mcp"
 	"cinch/skills"
 )
@@ -36,7 +37,9 @@ type settings struct {
 	AllowRead     []string      `yaml:"allow_read"`
 	AllowWrite    []string      `yaml:"allow_write"`
 	AllowEnv      []string      `yaml:"allow_env"`
-	PlanFirst     bool          `yaml:"plan_first"`
+	Dialect       string        `yaml:"dialect"`
+	MaxReply      int           `yaml:"max_reply"`
+	Check         string        `yaml:"check"`
 	Think         bool          `yaml:"think"`
 	Theme         string        `yaml:"theme"`
 	Plain         bool          `yaml:"plain"`
@@ -66,7 +69,7 @@ const (
 func defaultSettings() settings {
 	return settings{
 		Version: configVersion, API: apiAuto, DetectPorts: usualPorts(),
-		Context: 16384, MaxSteps: 15, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute, MCPWait: 5 * time.Second,
+		Context: 16384, MaxSteps: 200, Dialect: dialect.Auto, CommandWait: 2 * time.Minute, SilenceLimit: 20 * time.Minute, MCPWait: 5 * time.Second,
 	}
 }
 
@@ -90,7 +93,9 @@ func (s *settings) bind(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&s.AllowEnv, "allow-env", s.AllowEnv, "let commands see the variable of this `name`")
 	flags.StringVar(&s.MCPConfig, "mcp-config", s.MCPConfig, "also use the mcpServers of this `file`, such as .mcp.json")
 	flags.DurationVar(&s.MCPWait, "mcp-wait", s.MCPWait, "wait this `time` for MCP servers to start, and then go on without them")
-	flags.BoolVar(&s.PlanFirst, "plan-first", s.PlanFirst, "have the model list steps instead of calling tools, as SmolLM does anyway")
+	flags.StringVar(&s.Dialect, "dialect", s.Dialect, "the `way` in which the model writes calls: auto, native, blocks or schema")
+	flags.IntVar(&s.MaxReply, "max-reply", s.MaxReply, "the most `tokens` of one reply (default: 2048, or a quarter of a smaller window)")
+	flags.StringVar(&s.Check, "check", s.Check, "count a task as done only when this `command` exits 0")
 	flags.BoolVar(&s.Think, "think", s.Think, "let the model reason before it replies")
 	flags.StringVar(&s.Theme, "theme", s.Theme, "the `colours`: dark or light (default: as the terminal's background)")
 	flags.BoolVar(&s.Plain, "plain", s.Plain, "talk in plain lines, for a screen reader or a dumb terminal")
@@ -141,6 +146,10 @@ func (s *settings) check() error {
 		return at(fmt.Errorf("theme is %q, and must be dark or light", s.Theme), "theme")
 	case s.MaxSteps < 1:
 		return at(fmt.Errorf("max steps is %d, and must be at least 1", s.MaxSteps), "max_steps")
+	case dialect.Check(s.Dialect) != nil:
+		return at(dialect.Check(s.Dialect), "dialect")
+	case s.MaxReply < 0:
+		return at(fmt.Errorf("max reply is %d, and must be a number of tokens", s.MaxReply), "max_reply")
 	case s.CommandWait <= 0:
 		return at(errors.New("the command wait must be a time such as 90s or 10m"), "command_wait")
 	case s.SilenceLimit <= 0:

@@ -115,7 +115,12 @@ func decodeSettings(path string, content []byte, into any, options ...yaml.Decod
 	file, err := parser.ParseBytes([]byte(text), 0)
 	for i := 0; err == nil && i < len(file.Docs); i++ {
 		if next := file.Docs[i].Body; next != nil && next.Type() != ast.DirectiveType {
-			body, err = next, skills.GuardYAML(text, func() error { return yaml.NodeToValue(next, into, options...) })
+			body, err = next, skills.GuardYAML(text, func() error {
+				if _, isConfig := into.(*settings); isConfig {
+					migrateConfig(next)
+				}
+				return yaml.NodeToValue(next, into, options...)
+			})
 		}
 	}
 	return locate, locate(err)

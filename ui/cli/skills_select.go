@@ -16,6 +16,7 @@ import (
 func (t *trial) selectSkill(ctx context.Context, query, skill string) (trigger.Selection, error) {
 	session, _, err := engine.Open(ctx, engine.Config{
 		ID: store.NewSessionID(), Journal: t.db.Journal(t.tools.Workspace), Tools: t.tools, Skills: t.library, MaxSteps: 1,
+		Dialects: t.dialects,
 	})
 	if err != nil {
 		return trigger.Selection{}, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"cinch/engine/model"
+	"cinch/engine/model/dialect"
 	"cinch/engine/setup"
 	"cinch/engine/tool/builtin"
 	"cinch/skills"
@@ -21,6 +22,7 @@ const slowToEmbed = 32
 // trial is a library in a temporary folder that holds the skills under test and their competitors.
 // Whatever a test writes goes there, so the user's own database is only read.
 type trial struct {
+	dialects dialect.Chooser
 	triggerTest
 	db       *store.DB
 	library  *skills.Library
@@ -109,6 +111,7 @@ func (a *app) connectTrial(ctx context.Context, t *trial) error {
 	if t.embedder = ready.embedder; !t.withModel {
 		return nil
 	}
+	t.dialects = a.dialects()
 	t.model, err = a.openChat(ctx, ready)
 	return err
 }

@@ -69,16 +69,21 @@ func TestAStepOpensWithItsArgumentsResultAndRequest(t *testing.T) {
 }
 
 func TestStepsShowsWhatTheHarnessDid(t *testing.T) {
-	edit, move := event.PlanStep{Verb: event.EditStep, Path: "a.ini"}, event.PlanStep{Verb: event.RunStep, Text: "mv b c"}
-	planned := call("c3", "edit_file", "a.ini")
-	planned.Planned = &edit
 	s := open(t, event.User{Text: "go"}, event.Hint{Cause: event.EmptyReply}, event.Reply{Rescued: true}, call("c1", "read_file", "x"), call("c2", "read_file", "y"))
 	for _, id := range []string{"c1", "c2"} {
 		s.fold(event.Event{Time: someTime, Body: event.Start{Call: id}})
 	}
-	s.fold(event.Event{Body: event.Reply{Purpose: event.ForPlan, Steps: []event.PlanStep{edit, move}}})
-	s.fold(event.Event{Body: planned})
-	s.resize(160, 40).shows("↻ repair: empty reply", "║ read_file rescued x", "║ read_file rescued y", "○ run mv b c").hides("○ edit a.ini")
+	s.resize(160, 40).shows("↻ repair: empty reply", "║ read_file rescued x", "║ read_file rescued y")
+}
+
+func TestFactsStandBesideTheAnswer(t *testing.T) {
+	facts := &event.Facts{Failed: []event.Failure{{Tool: "shell", Command: "pytest \x1b[2J", ExitCode: 1}}}
+	s := open(t, event.User{Text: "go"}, event.Reply{Text: "All tests pass."}, event.End{Reason: event.Done, Facts: facts})
+	s.shows("All tests pass.", "no file changed", "failed (exit 1): pytest")
+}
+
+func TestAStoredPlanIsStillShown(t *testing.T) {
+	open(t, event.User{Text: "go"}, event.Reply{Purpose: "plan", Steps: []event.PlanStep{{Verb: "run", Text: "mv b c"}}}).shows("1. run mv b c")
 }
 
 func TestFindGoesBackThroughFoldedOutput(t *testing.T) {

@@ -25,7 +25,7 @@ func TestSnapshots(t *testing.T) {
 	const diff = "--- a.ini\n+++ a.ini\n@@ -1 +1 @@\n-port = 1\n+port = 2\n"
 	framed := slices.Concat([]event.Body{event.Frame{Model: "tiny", Window: 8000, System: "Be careful."}}, finishedTask())
 	standing := engine.Standing{Tokens: prompt.Shares{Prompt: 400, Tools: 700, Skills: 200, Talk: 700}, Ledger: prompt.Ledger{
-		Constraints: []string{"Never touch b.csv"}, Done: []string{"check a.csv"}, Pending: []string{"write a report"}, Changed: []string{"a.csv"},
+		Changed: []string{"a.csv"},
 	}}
 	for name, state := range map[string]struct {
 		history []event.Body

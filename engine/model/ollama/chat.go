@@ -20,17 +20,14 @@ import (
 	"cinch/engine/model/internal/failure"
 )
 
-const (
-	temperature = 0.2
-	// keepAlive outlasts a person's pause between two requests.
-	keepAlive = 30 * time.Minute
-)
+// keepAlive outlasts a person's pause between two requests.
+const keepAlive = 30 * time.Minute
 
 // Chat is a model.Model and a model.Loader.
 type Chat struct {
 	server
-	name  string
-	tools bool
+	name   string
+	traits model.Traits
 	// asked is the window of every request, since a change would restart the model. given is what the server made of it.
 	asked int
 	given atomic.Int64
@@ -57,13 +54,18 @@ func OpenChat(ctx context.Context, host *url.URL, name string, window int) (*Cha
 	if trained, _ := shown.ModelInfo[architecture+".context_length"].(float64); trained > 0 {
 		window = min(window, int(trained))
 	}
-	return &Chat{server: s, name: name, tools: can(ollamamodel.CapabilityTools), asked: window}, nil
+	parameters, _ := shown.ModelInfo["general.parameter_count"].(float64)
+	traits := model.Traits{NoTools: !can(ollamamodel.CapabilityTools), Parameters: int64(parameters)}
+	// Without a digest the model still works; only its dialect is not remembered.
+	if listed, err := s.listed(ctx, name); err == nil {
+		traits.Digest = listed.Digest
+	}
+	return &Chat{server: s, name: name, traits: traits, asked: window}, nil
 }
 
 func (c *Chat) Name() string { return c.name }
 
-// CallsTools is false for a model whose requests must carry no tools. Package action gives it some.
-func (c *Chat) CallsTools() bool { return c.tools }
+func (c *Chat) Traits() model.Traits { return c.traits }
 
 func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
 	wire, err := c.encode(request)
@@ -123,8 +125,7 @@ func usage(m api.Metrics) event.Usage {
 
 func (c *Chat) options() map[string]any {
 	return map[string]any{
-		"temperature": temperature,
-		"num_ctx":     c.asked,
+		"num_ctx": c.asked,
 		// Older servers penalise repeats by default, and calls must repeat paths and code exactly.
 		"repeat_penalty": 1,
 	}
@@ -142,10 +143,7 @@ func (c *Chat) encode(request model.Request) (*api.ChatRequest, error) {
 		Shift:    new(false),
 		Options:  c.options(),
 	}
-	wire.Options["num_predict"] = request.MaxTokens
-	if request.Greedy {
-		wire.Options["temperature"] = 0
-	}
+	wire.Options["num_predict"], wire.Options["temperature"] = request.MaxTokens, request.Temperature
 	for _, spec := range request.Tools {
 		tool := api.Tool{Type: "function", Function: api.ToolFunction{Name: spec.Name, Description: spec.Description}}
 		if err := json.Unmarshal(spec.Parameters, &tool.Function.Parameters); err != nil {

@@ -58,7 +58,7 @@ func TestTheRequestLeavesNothingToTheServersDefaults(t *testing.T) {
 		t.Errorf("the reply is %s", got)
 	}
 	for _, want := range []string{
-		`"think":false`, `"truncate":false`, `"shift":false`, `"temperature":0.2`, `"num_ctx":4096`, `"num_predict":1024`, `"keep_alive":"30m0s"`,
+		`"think":false`, `"truncate":false`, `"shift":false`, `"temperature":0`, `"num_ctx":4096`, `"num_predict":1024`, `"keep_alive":"30m0s"`,
 		`"arguments":{"z":"1","a":"2"}`, `"tool_name":"f","tool_call_id":"c1"`, `"properties":{"z":`,
 	} {
 		if !strings.Contains(sent, want) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/ollama/ollama/api"
@@ -23,15 +22,10 @@ func OpenEmbedder(ctx context.Context, host *url.URL, name string) (*Embedder, e
 		return nil, err
 	}
 	s := connect(host)
-	list, err := s.client.List(ctx)
+	found, err := s.listed(ctx, name)
 	if err != nil {
-		return nil, s.explain(name, err)
+		return nil, err
 	}
-	i := slices.IndexFunc(list.Models, func(m api.ListModelResponse) bool { return sameName(m.Name, name) })
-	if i < 0 {
-		return nil, fmt.Errorf("the server at %s has no model %s; pull it, or name another with --embed-model", host, name)
-	}
-	found := list.Models[i]
 	if found.RemoteHost != "" || found.RemoteModel != "" {
 		return nil, cloudError(name)
 	}

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -69,6 +70,19 @@ func RefuseCloudName(name string) error {
 
 func cloudError(name string) error {
 	return fmt.Errorf("%s is a cloud model, so your prompts and files would leave this machine; choose a local one", name)
+}
+
+// listed finds a model among the server's.
+func (s server) listed(ctx context.Context, name string) (api.ListModelResponse, error) {
+	list, err := s.client.List(ctx)
+	if err != nil {
+		return api.ListModelResponse{}, s.explain(name, err)
+	}
+	i := slices.IndexFunc(list.Models, func(m api.ListModelResponse) bool { return sameName(m.Name, name) })
+	if i < 0 {
+		return api.ListModelResponse{}, fmt.Errorf("the server at %s has no model %s; pull it, or name another with --embed-model", s.host, name)
+	}
+	return list.Models[i], nil
 }
 
 // show describes a model, provided that it runs on the server itself.

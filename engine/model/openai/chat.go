@@ -20,7 +20,7 @@ import (
 type Chat struct {
 	server *Server
 	name   string
-	tools  bool
+	traits model.Traits
 	// loaded is the server's window, or 0 if it does not say.
 	window, loaded int
 	// strict is set once the server has refused a field that OpenAI's own API lacks.
@@ -30,8 +30,7 @@ type Chat struct {
 func (c *Chat) Name() string { return c.name }
 func (c *Chat) Window() int  { return c.window }
 
-// CallsTools is false for a model that would not see a request's tools. Package action gives it some.
-func (c *Chat) CallsTools() bool { return c.tools }
+func (c *Chat) Traits() model.Traits { return c.traits }
 
 func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
 	strict := c.strict.Load()

@@ -10,6 +10,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"cinch/engine/model"
 )
 
 // The owners that servers give their models, which is how they name themselves.
@@ -28,7 +32,8 @@ type listed struct {
 	MaxModelLen int `json:"max_model_len"`
 	// Meta is from llama-server, and Status from one that routes between models.
 	Meta struct {
-		Size int64 `json:"size"`
+		Size       int64 `json:"size"`
+		Parameters int64 `json:"n_params"`
 	} `json:"meta"`
 	Status status `json:"status"`
 
@@ -55,6 +60,17 @@ func (m listed) embeds() bool {
 		return m.studio.Type == "embedding"
 	}
 	return embedderName.MatchString(path.Base(m.ID))
+}
+
+// traits makes a digest of what tells two sets of weights apart, since these servers give none.
+func (m listed) traits() model.Traits {
+	traits := model.Traits{Parameters: m.Meta.Parameters, Digest: fmt.Sprintln(m.Owner, m.ID, m.Meta.Size)}
+	if m.studio != nil {
+		// It is written like "7B".
+		count, _, _ := humanize.ParseSI(strings.Replace(m.studio.Parameters, "B", "G", 1))
+		traits.Parameters, traits.Digest = int64(count), fmt.Sprintln(m.ID, m.studio.Size)
+	}
+	return traits
 }
 
 func (m listed) loaded() bool {

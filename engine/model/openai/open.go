@@ -28,10 +28,10 @@ func (s *Server) OpenChat(ctx context.Context, name string, window Window) (*Cha
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, loadLimit, fmt.Errorf("no answer in %s", loadLimit))
 	defer cancel()
-	c := &Chat{server: s, name: m.ID, loaded: m.MaxModelLen, tools: true}
+	c := &Chat{server: s, name: m.ID, loaded: m.MaxModelLen, traits: m.traits()}
 	switch {
 	case m.studio != nil:
-		c.tools = orTrue(m.studio.Capabilities.Tools)
+		c.traits.NoTools = !orTrue(m.studio.Capabilities.Tools)
 		c.loaded, err = s.studioWindow(ctx, m.studio, window.Tokens)
 	case m.Owner == llamaServer:
 		// Its list is open to all, so this is the first request that needs the key.
@@ -70,7 +70,7 @@ func (c *Chat) readProps(ctx context.Context) error {
 		return err
 	}
 	// The server drops what a template cannot render without a word, and a model that cannot see its own calls repeats them.
-	c.loaded, c.tools = cmp.Or(props.Settings.Window, c.loaded), orTrue(props.Template.Tools) && orTrue(props.Template.Calls)
+	c.loaded, c.traits.NoTools = cmp.Or(props.Settings.Window, c.loaded), !orTrue(props.Template.Tools) || !orTrue(props.Template.Calls)
 	return nil
 }
 

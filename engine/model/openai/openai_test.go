@@ -156,7 +156,7 @@ func TestTheWindowIsTheServers(t *testing.T) {
 		}, Window{Tokens: 9000}, "4500 false"},
 	} {
 		chat := serve(t, c.bodies).open(t, c.asked)
-		if got := fmt.Sprint(chat.Window(), chat.CallsTools()); got != c.want {
+		if got := fmt.Sprint(chat.Window(), !chat.Traits().NoTools); got != c.want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}

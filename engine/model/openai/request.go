@@ -8,8 +8,6 @@ import (
 	"cinch/engine/model"
 )
 
-const temperature = 0.2
-
 type chatRequest struct {
 	Model         string          `json:"model"`
 	Messages      []message       `json:"messages"`
@@ -75,11 +73,8 @@ type namedSchema struct {
 
 // encode leaves out the extensions for a strict server.
 func encode(name string, request model.Request, strict bool) chatRequest {
-	wire := chatRequest{Model: name, MaxTokens: request.MaxTokens, Temperature: temperature, Stream: true}
+	wire := chatRequest{Model: name, MaxTokens: request.MaxTokens, Temperature: request.Temperature, Stream: true}
 	wire.StreamOptions.IncludeUsage = true
-	if request.Greedy {
-		wire.Temperature = 0
-	}
 	if !strict {
 		wire.extensions = &extensions{RepeatPenalty: 1}
 		wire.Template.Think = request.Think

@@ -11,6 +11,7 @@ type studioModel struct {
 	Key          string           `json:"key"`
 	Type         string           `json:"type"`
 	Size         int64            `json:"size_bytes"`
+	Parameters   string           `json:"params_string"`
 	Trained      int              `json:"max_context_length"`
 	Instances    []studioInstance `json:"loaded_instances"`
 	Capabilities struct {

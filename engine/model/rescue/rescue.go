@@ -58,21 +58,13 @@ func quoted(reply string, place int) bool {
 	line := reply[strings.LastIndexByte(reply[:place], '\n')+1 : place]
 	return strings.Count(reply[:place], "```")%2 == 1 || strings.Count(reply[:place], "~~~")%2 == 1 ||
 		strings.Count(line, "`")%2 == 1 || strings.Count(line, `"`)%2 == 1 || strings.HasSuffix(line, "'") ||
-		strings.HasPrefix(strings.TrimSpace(line), ">") || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t") || introduces(reply[:place])
+		strings.HasPrefix(strings.TrimSpace(line), ">") || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
 }
-
-var example = regexp.MustCompile(`(?i)(?:\bexample\b|\be\.g\.|\blooks? like\b|\b(?:would|could|might) (?:write|be|look|send|call|use)\b|\bformat is\b)[^.\n]*\s*$`)
-
-var announcement = regexp.MustCompile(`(?i)\b(?:I['’]ll|I will|I need to|let me|let['’]s)\b[^\n]*$`)
-
-func introduces(prose string) bool { return example.MatchString(prose[max(0, len(prose)-200):]) }
 
 func callsFrom(reply string, start int, offered []event.ToolSpec) Written {
 	written := Written{Text: strings.TrimSpace(reply[:start])}
 	// Prose may follow calls that open a reply. Around a fenced one, it explains an example.
 	leads := written.Text == "" && !strings.HasPrefix(strings.TrimSpace(reply), "```")
-	// So it may follow those that the model has just announced.
-	leads = leads || strings.HasSuffix(reply[:start], "\n") && announcement.MatchString(written.Text)
 	for rest := reply[start:]; ; {
 		gap := wrapping.FindString(rest)
 		if rest = rest[len(gap):]; rest == "" {

@@ -21,7 +21,7 @@ func Invents(reply string) bool {
 
 // Loops reports whether a reply's latest words have come several times before. A small model does not find its way out of that.
 func Loops(reply string) bool {
-	const passage, times = 120, 4
+	const passage, times = 120, 6
 	return len(reply) >= passage*times && strings.Count(reply, reply[len(reply)-passage:]) >= times
 }
 

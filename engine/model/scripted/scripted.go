@@ -2,6 +2,7 @@
 package scripted
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,10 +19,14 @@ type Model struct {
 	Requests []model.Request
 	// Tokens is the window.
 	Tokens int
+	// Called is its name, and Reports what a server would report of it.
+	Called  string
+	Reports model.Traits
 }
 
-func (*Model) Name() string  { return "scripted" }
-func (m *Model) Window() int { return m.Tokens }
+func (m *Model) Name() string         { return cmp.Or(m.Called, "scripted") }
+func (m *Model) Traits() model.Traits { return m.Reports }
+func (m *Model) Window() int          { return m.Tokens }
 
 func (m *Model) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
 	m.Requests = append(m.Requests, request)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"cinch/engine/internal/workspace"
 	"cinch/skills"
 )
 
@@ -56,7 +57,7 @@ func (c Config) trusts(ctx context.Context, m skills.Manifest) (bool, error) {
 
 // manifestKey has no content for a link, whose target can change without a command.
 func manifestKey(folder string, content []byte) string {
-	return hashOf(folder + "\x00" + string(content))
+	return workspace.Hash(folder + "\x00" + string(content))
 }
 
 // findManifests reads the disk, since the catalog learns of a new skill only at the next request.

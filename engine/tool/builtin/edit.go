@@ -3,10 +3,9 @@ package builtin
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
-	"cinch/engine/internal/demand"
+	"cinch/engine/internal/workspace"
 	"cinch/engine/tool"
 	"cinch/engine/tool/builtin/internal/edit"
 )
@@ -25,32 +24,29 @@ func (c Config) editFile(ctx context.Context, request tool.Request, args editArg
 	if err != nil {
 		return tool.Plan{}, err
 	}
-	after, err := args.apply(before, request)
+	after, err := args.apply(before)
 	var miss *edit.Miss
 	var several *edit.Several
 	switch {
-	case errors.As(err, &miss) && (miss.Nearest == "" || isEnvFile(where.name)):
-		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Call read_file, and copy old from the file.%s", where.name, shellTip(request))
+	case errors.As(err, &miss) && (miss.Nearest == "" || workspace.IsSecret(where.name)):
+		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Call read_file, and copy old from the file.", where.name)
 	case errors.As(err, &miss):
 		return tool.Plan{}, tool.Errorf(tool.NoMatch, "old is not in %s. Copy it from the nearest lines, which start at line %d:\n%s", where.name, miss.Line, tool.Clip(miss.Nearest, request.Budget))
 	case errors.As(err, &several):
-		return tool.Plan{}, tool.Errorf(tool.Ambiguous, "In %s, %v. Add neighbouring lines to old, so that it matches once.%s", where.name, several, request.Tip(" To change every one, call again with all true."))
+		return tool.Plan{}, tool.Errorf(tool.Ambiguous, "In %s, %v. Add neighbouring lines to old, so that it matches once. To change every one, call again with all true.", where.name, several)
 	case err != nil:
 		return tool.Plan{}, err
 	case after == before:
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "old and new are the same, so nothing would change.")
 	}
 	hash, whole := request.History.ReadWhole(where.name)
-	return c.planChange(ctx, change{place: where, before: before, after: after, known: whole && hash == hashOf(before)})
+	return c.planChange(ctx, change{place: where, before: before, after: after, known: whole && hash == workspace.Hash(before)})
 }
 
-func (args editArgs) apply(content string, request tool.Request) (string, error) {
+func (args editArgs) apply(content string) (string, error) {
 	if strings.TrimSpace(args.Old) == "" {
-		// Small models also leave old empty when they mean to rename the file, or to change a line that they have not seen.
-		acts := demand.Acts(request.Goal)
-		other := !slices.Contains(acts, demand.Append) && slices.ContainsFunc(acts, func(act demand.Act) bool { return act > demand.Append })
-		if request.Literal || other || strings.TrimSpace(args.New) == "" {
-			return "", tool.Errorf(tool.BadArgs, "old is empty. Put a line of the file in old, and what it should become in new.%s", shellTip(request))
+		if strings.TrimSpace(args.New) == "" {
+			return "", tool.Errorf(tool.BadArgs, "old is empty. Put a line of the file in old, and what it should become in new.")
 		}
 		return edit.Append(content, args.New), nil
 	}
@@ -58,11 +54,4 @@ func (args editArgs) apply(content string, request tool.Request) (string, error)
 		return strings.ReplaceAll(content, old, edit.WithLineEnds(args.New, content)), nil
 	}
 	return edit.Replace(content, args.Old, args.New)
-}
-
-func shellTip(request tool.Request) string {
-	if acts := demand.Acts(request.Goal); slices.Contains(acts, demand.Move) || slices.Contains(acts, demand.Delete) {
-		return request.Tip(" To rename or delete the file itself, call shell with mv or rm.")
-	}
-	return ""
 }

@@ -2,8 +2,6 @@ package builtin
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -74,9 +72,4 @@ func (p place) readWhole() (string, error) {
 	}
 	content, err := io.ReadAll(f)
 	return string(content), err
-}
-
-func hashOf(content string) string {
-	sum := sha256.Sum256([]byte(content))
-	return hex.EncodeToString(sum[:])
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"cinch/engine/internal/workspace"
 	"cinch/engine/tool"
 	"cinch/skills"
 )
@@ -114,16 +115,9 @@ func (c Config) protected(ctx context.Context) ([]string, error) {
 	}), err
 }
 
-// isEnvFile reports whether a file is one that usually holds a project's secrets.
-func isEnvFile(name string) bool {
-	name = strings.ToLower(path.Base(name))
-	isPattern := slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return part == "example" || part == "sample" || part == "template" })
-	return !isPattern && (path.Ext(name) == ".env" || strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".envrc"))
-}
-
 // readApproval is nil unless showing the file to the model needs the user's own yes.
 func (p place) readApproval() *tool.Approval {
-	if !isEnvFile(p.name) || p.readOnly || !p.exists() {
+	if !workspace.IsSecret(p.name) || p.readOnly || !p.exists() {
 		return nil
 	}
 	return &tool.Approval{Title: "Show the model " + p.name + "? It may hold secrets.", Detail: p.name, Scope: "read:" + p.name, Covers: "reading this file", Personal: true}

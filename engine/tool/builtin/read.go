@@ -41,7 +41,7 @@ func (c Config) readFile(ctx context.Context, request tool.Request, args readArg
 			return tool.Plan{}, tool.Errorf(tool.NotFound, "Nothing is stored as %s. Copy the path from the result that was cut.", args.Path)
 		}
 		read, err := readPage(strings.NewReader(stored), args, request.Budget, true)
-		return tool.Immediate(read.outcome("")), err
+		return tool.Immediate(read.outcome(true)), err
 	}
 	if id, ok := strings.CutPrefix(args.Path, jobScheme); ok {
 		return c.controlJob(request, "read", id)
@@ -71,12 +71,7 @@ func (p place) read(args readArgs, request tool.Request) (tool.Outcome, error) {
 	if err != nil {
 		return tool.Outcome{}, err
 	}
-	var tip string
-	// Grounding has a tip of its own.
-	if request.Origin == event.ByModel {
-		tip = request.Tip(" To find text in it, call search_files; to count or compute, call shell.")
-	}
-	outcome := read.outcome(tip)
+	outcome := read.outcome(request.Origin != event.ByHarness)
 	if toEnd && !p.readOnly {
 		outcome.Seen = &event.Seen{Path: p.name, Hash: hex.EncodeToString(hash.Sum(nil)), From: read.From, To: read.To, Lines: read.Lines}
 	}
@@ -113,7 +108,8 @@ func readPage(r io.Reader, args readArgs, budget int, toEnd bool) (page, error) 
 	return p, nil
 }
 
-func (p page) outcome(tip string) tool.Outcome {
+// outcome says how to read on, if advises is set.
+func (p page) outcome(advises bool) tool.Outcome {
 	if p.From == 1 && !p.More {
 		return tool.Outcome{Data: p, View: cmp.Or(p.Content, "[The file is empty.]"), Summary: count(p.To, "line")}
 	}
@@ -123,8 +119,8 @@ func (p page) outcome(tip string) tool.Outcome {
 	}
 	span := fmt.Sprintf("lines %d-%d of %s", p.From, p.To, total)
 	footer := "[These are " + span + ".]"
-	if p.More {
-		footer = fmt.Sprintf("[Only %s. For more, call read_file with offset %d.%s]", span, p.To+1, tip)
+	if p.More && advises {
+		footer = fmt.Sprintf("[Only %s. For more, call read_file with offset %d.]", span, p.To+1)
 	}
 	return tool.Outcome{Data: p, View: strings.TrimSuffix(p.Content, "\n") + "\n" + footer, Summary: span}
 }

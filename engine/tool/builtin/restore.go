@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/workspace"
 	"cinch/engine/tool"
 )
 
@@ -76,7 +77,7 @@ func (p place) hash() (string, error) {
 	if failure, ok := errors.AsType[*tool.Error](err); ok && failure.Code == tool.NotFound {
 		return "", nil
 	}
-	return hashOf(content), err
+	return workspace.Hash(content), err
 }
 
 func (c Config) putBack(ctx context.Context, p place, hash string) error {

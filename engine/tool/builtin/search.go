@@ -18,6 +18,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/internal/walk"
+	"cinch/engine/internal/workspace"
 	"cinch/engine/tool"
 )
 
@@ -41,7 +42,7 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 	if strings.HasPrefix(args.Path, tool.ResultScheme) || strings.HasPrefix(args.Path, jobScheme) {
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "%s is not a file, so it cannot be searched. Call read_file with that path.", args.Path)
 	}
-	if strings.Contains(args.Path, "*") && args.Glob == "" && !request.Literal {
+	if strings.Contains(args.Path, "*") && args.Glob == "" {
 		args.Path, args.Glob = "", args.Path
 	}
 	where, err := c.locateToRead(ctx, request, cmp.Or(args.Path, "."))
@@ -69,10 +70,13 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 		}
 		defer root.Close()
 		files := walk.Files(root, filepath.ToSlash(where.rel), func(rel string) bool {
-			return slices.Contains(protected, filepath.Join(where.root, rel))
+			return slices.Contains(protected, filepath.Join(where.root, rel)) || request.Origin == event.ByHarness && workspace.IsMachinery(rel)
 		})
 		if info, err := root.Stat(where.rel); err == nil && !info.IsDir() {
 			files = slices.Values([]walk.Entry{{Path: filepath.ToSlash(where.rel), Type: info.Mode().Type()}})
+		}
+		if request.Origin == event.ByHarness && args.Pattern == "" {
+			return glance(files), nil
 		}
 		return search(ctx, request, where, args, files)
 	}}, nil
@@ -83,15 +87,13 @@ func search(ctx context.Context, request tool.Request, where place, args searchA
 	if pattern == nil {
 		noun = "file"
 	}
-	// Grounding wants a glance, not a stored list.
-	glance := request.Origin == event.ByHarness
 	var found findings
 	var text strings.Builder
 	for entry := range files {
 		if ctx.Err() != nil {
 			return tool.Outcome{}, ctx.Err()
 		}
-		if found.More = found.Count >= maxFound || glance && text.Len()+len(entry.Path) >= request.Budget; found.More {
+		if found.More = found.Count >= maxFound; found.More {
 			break
 		}
 		below, _ := filepath.Rel(where.rel, entry.Path)
@@ -102,7 +104,7 @@ func search(ctx context.Context, request tool.Request, where place, args searchA
 		case !globMatches(args.Glob, current.name, filepath.ToSlash(below)):
 		case pattern == nil:
 			lines = []string{current.name}
-		case isEnvFile(entry.Path) && entry.Path != filepath.ToSlash(where.rel):
+		case workspace.IsSecret(entry.Path) && entry.Path != filepath.ToSlash(where.rel):
 			entry.Err = errors.New("it may hold secrets")
 		case entry.Type.IsRegular():
 			lines, entry.Err = current.grep(pattern)

@@ -15,6 +15,9 @@ import (
 	"cinch/skills"
 )
 
+// NoOutput is what the model is shown of a silent command.
+const NoOutput = "[No output.]"
+
 type shellArgs struct{ Command string }
 
 // commandResult has no exit code while its Job still runs.
@@ -30,6 +33,9 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 	}
 	if verb, id, ok := jobCommand(args.Command); ok {
 		return c.controlJob(request, verb, id)
+	}
+	if path, ok := strings.CutPrefix(strings.TrimSpace(args.Command), restorePrefix); ok {
+		return c.takeBack(ctx, request, path)
 	}
 	g, err := c.guards(ctx)
 	if err != nil {
@@ -47,19 +53,12 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 		policy := c.policy(g, grants, true)
 		env, restoreGit := c.spareGit(ctx, policy, g, args.Command)
 		defer restoreGit()
-		before := c.census()
 		started, err := c.startShell(ctx, request, policy, args.Command, env, run.Output)
 		if err != nil {
 			return tool.Outcome{}, err
 		}
 		started.refusal = func(output string) (string, *event.Grant) { return c.refusal(policy, g, output) }
-		outcome, err := c.await(ctx, request, started)
-		if result, ok := outcome.Data.(commandResult); ok && result.Job == "" && before != nil {
-			if outcome.Touched = c.census().since(before); outcome.Touched != nil && result.Output == "" && *result.ExitCode == 0 {
-				outcome.View += request.Tip(c.report(ctx, request, *outcome.Touched, args.Command))
-			}
-		}
-		return outcome, err
+		return c.await(ctx, request, started)
 	}}, nil
 }
 
@@ -100,12 +99,16 @@ func (c Config) expose(policy *sandbox.Policy, stage skills.Stage) (mounted bool
 
 // await waits for a command, and leaves it running as a job if it takes too long.
 func (c Config) await(ctx context.Context, request tool.Request, j *job) (tool.Outcome, error) {
+	patience := time.After(c.CommandWait)
+	if request.Origin == event.ByCheck {
+		patience = nil // Only its exit code can say whether the task is done.
+	}
 	select {
 	case <-ctx.Done():
 		j.stop()
 		return tool.Outcome{}, ctx.Err()
 	case <-j.done:
-	case <-time.After(c.CommandWait):
+	case <-patience:
 		c.jobs.Store(j.id, j)
 	}
 	j.output.mute()
@@ -115,7 +118,7 @@ func (c Config) await(ctx context.Context, request tool.Request, j *job) (tool.O
 func (j *job) outcome(request tool.Request) (tool.Outcome, error) {
 	finished := j.finished()
 	view, full := request.Cut(j.output.String())
-	outcome := tool.Outcome{View: cmp.Or(strings.TrimRight(view, "\n"), "[No output.]")}
+	outcome := tool.Outcome{View: cmp.Or(strings.TrimRight(view, "\n"), NoOutput)}
 	outcome.Full = full
 	if !finished {
 		name := jobScheme + j.id

@@ -10,6 +10,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/form"
+	"cinch/engine/internal/workspace"
 	"cinch/engine/tool"
 	"cinch/skills"
 )
@@ -118,7 +119,7 @@ func (c Config) selectSkills(ctx context.Context, request tool.Request, query st
 	}
 	plan := tool.Plan{Run: func(ctx context.Context, run tool.Run) (tool.Outcome, error) {
 		if run.Refused {
-			outcome := loadedOutcome(request, selections, failures, unapproved)
+			outcome := c.loadedOutcome(request, selections, failures, unapproved)
 			if reason := run.Answer.Text(form.ReasonField); reason != "" {
 				outcome.View += "\nThe user said no to setting it up: " + reason
 			}
@@ -135,7 +136,7 @@ func (c Config) selectSkills(ctx context.Context, request tool.Request, query st
 		for _, selection := range selections {
 			selection.Install(ctx, Installer(c.Sandbox, slices.Concat(c.Private, c.Secrets), run.Output))
 		}
-		return loadedOutcome(request, selections, failures, nil), ctx.Err()
+		return c.loadedOutcome(request, selections, failures, nil), ctx.Err()
 	}}
 	if installs {
 		plan.Notice = c.Sandbox.Weakness()
@@ -163,13 +164,14 @@ func approvalTitle(selections []*skills.Selection, tools, installs bool) string 
 }
 
 // loadedOutcome leaves off the tools of the snapshots in refused.
-func loadedOutcome(request tool.Request, selections []*skills.Selection, failures []error, refused []string) tool.Outcome {
+func (c Config) loadedOutcome(request tool.Request, selections []*skills.Selection, failures []error, refused []string) tool.Outcome {
 	var outcome tool.Outcome
 	var data selected
 	var parts []skillPart
 	var names []string
+	files := workspace.Named(c.Workspace, request.Goal)
 	for _, selection := range selections {
-		loaded := selection.Load(request.Arguments, request.History.NamedFiles()...)
+		loaded := selection.Load(request.Arguments, files...)
 		part := skillPart{skill: &loaded}
 		// A body that was filled in for this request is news, even if the skill is loaded.
 		if loadedHash(request, loaded.Name) == loaded.Hash && request.Arguments == "" && loaded.Body == selection.Load("").Body {

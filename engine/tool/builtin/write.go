@@ -15,6 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"cinch/engine/event"
+	"cinch/engine/internal/workspace"
 	"cinch/engine/tool"
 	"cinch/engine/tool/builtin/internal/edit"
 )
@@ -55,7 +56,7 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 		return tool.Plan{}, tool.Errorf(tool.BadArgs, "%s names a folder. Give a file's path; its folders are made for you.", args.Path)
 	}
 	if !where.exists() {
-		return c.planChange(ctx, change{place: where, after: withoutFullStop(request, args.Content), creates: true, known: true})
+		return c.planChange(ctx, change{place: where, after: args.Content, creates: true, known: true})
 	}
 	before, err := where.readWhole()
 	if err != nil {
@@ -65,25 +66,27 @@ func (c Config) writeFile(ctx context.Context, request tool.Request, args writeA
 	case before == "":
 	case !utf8.ValidString(before):
 		return tool.Plan{}, tool.Errorf(tool.NotText, "%s is not UTF-8, so writing it whole would lose characters. Change a part with edit_file.", where.name)
+	case request.History.Shown(strings.TrimPrefix(before, bom)):
 	case !whole:
 		return tool.Plan{}, tool.Errorf(tool.NotRead, "%s exists, and you have not read all of it. Call read_file on it first, or change a part with edit_file.", where.name)
-	case hash != hashOf(before):
+	case hash != workspace.Hash(before):
 		return tool.Plan{}, tool.Errorf(tool.Stale, "%s changed since you read it. Call read_file on it again first.", where.name)
-	}
-	if args.Content, err = keepingTheRest(request, where.name, before, args.Content); err != nil {
-		return tool.Plan{}, err
 	}
 	// The model was shown neither the BOM nor the carriage returns, so it cannot have meant to drop them.
 	after := edit.WithLineEnds(args.Content, before)
 	if strings.HasPrefix(before, bom) {
 		after = bom + strings.TrimPrefix(after, bom)
 	}
+	if after == before {
+		view := where.name + " held exactly this already, so nothing changed."
+		return tool.Immediate(tool.Outcome{Data: written{where.name, false, len(after)}, View: view, Summary: "unchanged"}), nil
+	}
 	return c.planChange(ctx, change{place: where, before: before, after: after, known: true})
 }
 
 func (c Config) planChange(ctx context.Context, ch change) (tool.Plan, error) {
 	verb, past, from := "Change", "Changed", ch.name
-	record := &event.Change{Path: ch.name, Before: hashOf(ch.before), After: hashOf(ch.after)}
+	record := &event.Change{Path: ch.name, Before: workspace.Hash(ch.before), After: workspace.Hash(ch.after)}
 	if ch.creates {
 		verb, past, from, record.Before = "Create", "Created", "/dev/null", ""
 		record.Folders = ch.missingFolders()
@@ -95,7 +98,7 @@ func (c Config) planChange(ctx context.Context, ch change) (tool.Plan, error) {
 		approval.Title, approval.Scope, approval.Covers, approval.Personal = approval.Title+" "+caution, "", "", true
 	}
 	return tool.Plan{Writes: true, Change: record, Approval: approval, Run: func(ctx context.Context, _ tool.Run) (tool.Outcome, error) {
-		if err := c.Keeper.SaveCheckpoint(ctx, hashOf(ch.before), []byte(ch.before)); err != nil {
+		if err := c.Keeper.SaveCheckpoint(ctx, workspace.Hash(ch.before), []byte(ch.before)); err != nil {
 			return tool.Outcome{}, fmt.Errorf("checkpoint %s: %w", ch.name, err)
 		}
 		if err := ch.replace(ch.after); err != nil {
@@ -128,7 +131,7 @@ func (c Config) caution(ctx context.Context, p place) (string, error) {
 	switch {
 	case isBinding(p.name) || covered(c.bindings(g), p.abs()):
 		return "It holds rules, settings or hooks that bind the agent.", err
-	case isEnvFile(p.name):
+	case workspace.IsSecret(p.name):
 		return "It may hold secrets.", err
 	case c.tooWide() && !granted:
 		return "This workspace holds your whole home folder, so it is read-only.", err

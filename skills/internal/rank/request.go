@@ -17,8 +17,7 @@ func near(a, b Term) pair { return pair{min(a, b), max(a, b)} }
 // Request is a text prepared for scoring. It is not safe for concurrent use.
 type Request struct {
 	// Words are its distinct words, without stop words.
-	Words   []Token
-	telling []bool
+	Words []Token
 	// slots gives each feature its place in counts; a stop word has -1.
 	slots  map[Term]int
 	pairs  map[pair]int
@@ -38,8 +37,7 @@ const (
 // NewRequest finds the words and pairs of a text.
 func NewRequest(text string) *Request {
 	r := &Request{slots: map[Term]int{}, pairs: map[pair]int{}}
-	analyzer := NewAnalyzer()
-	tokens := analyzer.Tokens(text, maxRequestTokens)
+	tokens := NewAnalyzer().Tokens(text, maxRequestTokens)
 	for _, token := range tokens {
 		if _, seen := r.slots[token.Term]; seen {
 			continue
@@ -48,7 +46,7 @@ func NewRequest(text string) *Request {
 			r.slots[token.Term], r.Words = len(r.Words), append(r.Words, token)
 		}
 	}
-	r.telling, r.weight = tellingWords(analyzer, text, r.Words), make([]float64, len(r.Words))
+	r.weight = make([]float64, len(r.Words))
 	terms, _ := split(tokens)
 	r.visit(terms, func(int) {}, func(p pair, weight float64) {
 		if _, seen := r.pairs[p]; !seen {
@@ -128,9 +126,9 @@ type Match struct {
 	// HeadScore is the head's part of Score.
 	Score, HeadScore float64
 	// InHead counts the request's words in the skill's head. Words lists those in any field.
-	InHead  int
-	Words   []string
-	Telling Overlap
+	InHead int
+	Words  []string
+	Overlap
 }
 
 // Match is BM25 over the head plus BM25 over the body, with pairs as further terms.
@@ -147,8 +145,8 @@ func (r *Request) Match(d Document, stats Statistics) Match {
 			}
 			weight := r.weight[slot]
 			if slot < len(r.Words) {
-				if r.telling[slot] && !found[slot] {
-					match.Telling.add(r.Words[slot], d, field == Head, stats)
+				if !found[slot] {
+					match.add(r.Words[slot], d, field == Head, stats)
 				}
 				weight, found[slot] = rarity(stats.Frequency[r.Words[slot].Term][field], stats.Skills), true
 				if field == Head {
@@ -162,7 +160,7 @@ func (r *Request) Match(d Document, stats Statistics) Match {
 		}
 	}
 	for slot, token := range r.Words {
-		if found[slot] {
+		if match.Whole += weightOf(token, stats); found[slot] {
 			match.Words = append(match.Words, token.Word)
 		}
 	}

@@ -10,11 +10,8 @@ import (
 	"cinch/engine/prompt"
 )
 
-// The journal does not record these two of a pick. TestReplayShowsTheRequestsThatWereSent holds them to the engine's.
-const (
-	pickContenders = 3
-	pickTokens     = 64
-)
+// The journal does not record this of a pick. TestReplayShowsTheRequestsThatWereSent holds it to the engine's.
+const pickContenders = 3
 
 // Request is what the model was sent, rebuilt by the code that built it then.
 type Request struct {
@@ -49,9 +46,7 @@ func (r *requests) sentFor(kind Kind, first event.Body) *Request {
 		request.Request = r.conversation.Request()
 	case kindPick:
 		candidates := first.(event.Choice).Candidates
-		question, format := prompt.Pick(candidates[:min(len(candidates), pickContenders)])
-		request.Request = r.conversation.Aside(question)
-		request.Format, request.MaxTokens = format, pickTokens
+		request.Request = r.conversation.Pick(candidates[:min(len(candidates), pickContenders)])
 	default:
 		return nil
 	}

@@ -4,10 +4,10 @@ usage="usage: check.sh FILE..."
 [ $# -gt 0 ] || { echo "$usage" >&2; exit 2; }
 
 here=$(dirname "$0")
-next="Now answer the user in plain words."
+next=
 for file do
 	if [ ! -f "$file" ]; then
-		echo "There is no file $file. Call shell again with the file that the user named, such as:" >&2
+		echo "There is no file $file. Run this again with the file that the user named, such as:" >&2
 		find . -maxdepth 3 -type f \( -iname '*.csv' -o -iname '*.tsv' \) ! -path '*/.*' | head -n 5 | while read -r other; do
 			echo "sh $0 \"${other#./}\"" >&2
 		done
@@ -22,10 +22,11 @@ for file do
 		awk -f "$here/table.awk" -f "$here/values.awk" -f "$here/findings.awk"
 	case $? in
 	0) ;;
-	10) next='Now call ask_user with arguments {"question": "What should my report cover?", "options": ["Tell me all the findings above, in plain words", "Tell me only the errors above, in plain words"]}' ;;
+	10) next='Ask the user: What should the report cover?
+- All findings
+- Only the errors' ;;
 	*) exit 1 ;;
 	esac
 done
 
-# A small model does what the last thing that it read says. That is also why the options are worded as orders.
-printf '\n%s\n' "$next"
+[ -z "$next" ] || printf '\n%s\n' "$next"

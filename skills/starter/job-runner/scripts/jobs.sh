@@ -1,6 +1,6 @@
 #!/bin/sh
 # Prints the command of each task that the project in the current folder defines. It runs none of them.
-# Given a word, it spells out the call for the one task of that name.
+# Given a word, it gives the command for the one task of that name.
 
 make_tasks() {
 	for file in GNUmakefile makefile Makefile; do
@@ -57,9 +57,9 @@ if [ -z "$tasks" ]; then
 	echo "This folder has no Makefile, package.json, justfile or other known task file."
 elif [ "${1:-list}" = list ]; then
 	# A small model takes the list for results.
-	printf '%s\n\n%s\n' "$tasks" "None of these has been run. If the user wants one run, call shell now with its command. Otherwise answer with this list."
+	printf '%s\n\n%s\n' "$tasks" "None of these has been run. If the user wants one run, run its command. Otherwise answer with this list."
 elif [ -n "$meant" ] && [ "$(echo "$meant" | wc -l)" -eq 1 ]; then
-	echo "It has not been run yet. Call shell now with command: $meant"
+	echo "It has not been run yet. Run: $meant"
 else
-	printf '%s\n\n%s\n' "$tasks" "None of these has been run. Call shell now with the one that the user means, or ask_user if that is unclear."
+	printf '%s\n\n%s\n' "$tasks" "None of these has been run. Run the one that the user means, or ask them if that is unclear."
 fi

@@ -95,7 +95,7 @@ func (p state) shares(width int) (lines []string) {
 	return lines
 }
 
-// ledger is what no compaction takes from the model. A flow's graph shows its steps better.
+// ledger is what no compaction takes from the model.
 func (p state) ledger(width int) []string {
 	ledger := p.Standing.Ledger
 	list := func(mark string, items []string) (lines []string) {
@@ -104,14 +104,11 @@ func (p state) ledger(width int) []string {
 		}
 		return lines
 	}
-	var parts, changed []string
-	if len(p.State.Flow) == 0 && len(ledger.Done)+len(ledger.Pending) > 1 {
-		parts = append(list(p.Good.Render("✓ "), ledger.Done), list(p.Muted.Render("○ "), ledger.Pending)...)
-	}
+	var changed []string
 	if len(ledger.Changed) > 0 {
 		changed = wrapInto(strings.Join(ledger.Changed, ", "), width, goalLines)
 	}
-	return slices.Concat(p.labelled("Parts", parts...), p.labelled("Changed", changed...), p.labelled("Keep", list("• ", ledger.Constraints)...), p.labelled("Answers", list("• ", ledger.Answers)...))
+	return slices.Concat(p.labelled("Changed", changed...), p.labelled("Answers", list("• ", ledger.Answers)...))
 }
 
 func (p state) labelled(label string, lines ...string) []string {

@@ -38,7 +38,7 @@ func (p steps) brief(width int) string {
 		}
 	}
 	entries := p.entries()
-	return entries[max(len(entries)-len(p.State.Planned)-1, 0)].draw(width)
+	return entries[len(entries)-1].draw(width)
 }
 
 // entry is a row that is drawn only if it shows. step is nil unless it is a call's.
@@ -52,8 +52,6 @@ func (p steps) lines(width, height int) (rows []string) {
 	entries := p.entries()
 	from, to := 0, len(entries)
 	if to > height {
-		// What is planned gives way to what is happening.
-		to = max(to-max(len(p.State.Planned)-height/3, 0), height)
 		if at := slices.IndexFunc(entries, func(e entry) bool { return e.step == p.Selected }); p.Selected != nil && at >= 0 {
 			to = min(to, max(at+height-1, height))
 		}
@@ -91,9 +89,6 @@ func (p steps) entries() (entries []entry) {
 		if i < len(s.Steps) {
 			entries = append(entries, entry{s.Steps[i], func(width int) string { return p.row(s.Steps[i], width) }})
 		}
-	}
-	for _, step := range s.Planned {
-		note(p.Muted, "○ ", step.String())
 	}
 	if len(entries) == 0 {
 		note(p.Muted, "", "No calls yet")

@@ -24,9 +24,8 @@ type State struct {
 	Choice         *event.Choice
 	// ChoiceAt counts the steps that came before Choice.
 	ChoiceAt int
-	// Repairs are what the harness did about replies, and Planned the steps that no call has been made for yet.
+	// Repairs are what the harness did about replies.
 	Repairs []Repair
-	Planned []event.PlanStep
 	Hits    []event.Candidate
 	Notes   []Note
 	Loaded  []string
@@ -52,7 +51,7 @@ func (s *State) Apply(e event.Event) {
 	case event.User:
 		s.Goal, s.Step, s.MaxSteps, s.Ended = body.Text, 0, cmp.Or(body.MaxSteps, s.MaxSteps), ""
 		s.Steps, s.Flow, s.Choice, s.Hits, s.handover = nil, nil, nil, nil, nil
-		s.Repairs, s.Planned = nil, nil
+		s.Repairs = nil
 		s.Notes = slices.DeleteFunc(s.Notes, func(n Note) bool { return !n.Kept })
 	case event.Resume:
 		s.Step, s.MaxSteps, s.Ended = 0, body.MaxSteps, ""
@@ -64,8 +63,6 @@ func (s *State) Apply(e event.Event) {
 		s.reply(body)
 	case event.Hint:
 		s.hint(body)
-	case event.Skip:
-		s.skip()
 	case event.Compaction:
 		s.Context = body.After
 		s.repaired("compacted the conversation")
@@ -106,9 +103,6 @@ func (s *State) Apply(e event.Event) {
 		if !s.aside && !body.Aside {
 			s.Ended = body.Reason
 		}
-		if s.Ended == event.Done {
-			s.Planned = nil
-		}
 	}
 	switch e.Body.(type) {
 	case event.Unload, event.Undo:
@@ -125,14 +119,10 @@ func (s *State) call(call event.Call) {
 		place = len(s.Steps)
 	}
 	s.Steps = slices.Insert(s.Steps, place, &Step{Call: call, Subject: call.Subject(), Undoes: s.Find(call.Undoes), Rescued: s.rescued && call.Origin == event.ByModel})
-	s.takeUp(call)
 }
 
 func (s *State) reply(reply event.Reply) {
 	s.Step, s.Ended, s.rescued = max(s.Step, reply.Step), "", reply.Rescued
-	if reply.Purpose == event.ForPlan {
-		s.Planned = reply.Steps
-	}
 	if reply.Text != "" && !reply.Partial && !reply.Botched && reply.Purpose == "" {
 		s.Answer = reply.Text
 	}

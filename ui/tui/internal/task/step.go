@@ -66,12 +66,8 @@ func (s *Step) finish(result event.Result) {
 	if s.Undoes != nil && result.Success {
 		s.Undoes.Undone = true
 	}
-	var data struct {
-		Job      string
-		ExitCode int `json:"exit_code"`
-	}
-	if s.Call.Tool == "shell" && json.Unmarshal(result.Data, &data) == nil {
-		s.Job, s.exited = data.Job, data.ExitCode != 0
+	if code, job := result.Exit(); s.Call.Tool == "shell" {
+		s.Job, s.exited = job, code != 0
 	}
 }
 
@@ -85,6 +81,8 @@ func (s *Step) Maker() string {
 		return "undo: "
 	case s.Call.Origin == event.ByFlow:
 		return "flow: "
+	case s.Call.Origin == event.ByCheck:
+		return "check: "
 	case s.Call.TypedByUser():
 		return "you: "
 	}

@@ -50,9 +50,9 @@ func (c *callCell) render(l look) []string {
 	return append(lines, text.Hang(l.Line.Render("  ╰ "), "    ", c.outcome(l, width))...)
 }
 
-// isChore is true of the harness's own calls, among them the read that comes before a planned edit.
+// isChore is true of the harness's own calls.
 func isChore(call event.Call) bool {
-	return call.Prepares() || call.Origin != event.ByModel && !call.TypedByUser()
+	return call.Origin != event.ByModel && !call.TypedByUser()
 }
 
 // routine reports whether the harness made the call, and it went well. A flow's question is not routine: its answers matter.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"cinch/engine/event"
+	"cinch/ui/internal/plain"
 	"cinch/ui/tui/internal/text"
 )
 
@@ -39,30 +40,16 @@ func (c noticeCell) render(l look) []string {
 }
 
 func hintCell(hint event.Hint) noticeCell {
+	if why := hint.Cause.Discards(); why != "" {
+		return noticeCell{quiet, "asking again for a reply: " + why}
+	}
 	switch hint.Cause {
-	case event.EmptyReply:
-		return noticeCell{quiet, "the reply was empty; asking again"}
-	case event.BotchedCall:
-		return noticeCell{quiet, "the call was malformed; asking again"}
-	case event.InventedResult:
-		return noticeCell{quiet, "the reply began to make up a result; asking again"}
-	case event.LoopingReply:
-		return noticeCell{quiet, "the reply kept repeating itself; asking again"}
-	case event.CutReply:
-		return noticeCell{quiet, "told the model that its reply was cut off"}
 	case event.SkillsChanged:
 		return noticeCell{quiet, "told the model that the skills changed"}
 	case event.Unfinished:
 		return noticeCell{quiet, "a required step is not done; asking the model to go on"}
-	case event.RepeatedCall:
-		return noticeCell{quiet, "the call was a repeat; asking for another"}
-	case event.BadArguments:
-		return noticeCell{quiet, "the arguments keep failing; asking again under the tool's schema"}
-	case event.Unproven:
-		fact, _, _ := strings.Cut(hint.Text, ". ")
-		return noticeCell{warning, "answer turned down: " + strings.TrimPrefix(fact, "Not done yet: ")}
-	case event.NextPart:
-		return noticeCell{quiet, strings.Replace(strings.Trim(hint.Text, "[]"), ". Do only this now", "", 1)}
+	case event.SameResult:
+		return noticeCell{quiet, "told the model that its call was a repeat"}
 	case event.Recalled:
 		_, notes, _ := strings.Cut(hint.Text, "\n- ")
 		return noticeCell{quiet, "recalled: " + strings.ReplaceAll(notes, "\n- ", " · ")}
@@ -72,6 +59,18 @@ func hintCell(hint event.Hint) noticeCell {
 		return noticeCell{quiet, "told the model: " + strings.TrimPrefix(hint.Text, "The user says: ")}
 	}
 	return noticeCell{quiet, "gave the model a hint: " + string(hint.Cause)}
+}
+
+// factsCell sets the journal's facts beside an answer.
+func factsCell(facts event.Facts) noticeCell {
+	var lines []string
+	for _, line := range facts.Lines() {
+		lines = append(lines, plain.Line(line, 400))
+	}
+	if len(facts.Failed) > 0 {
+		return noticeCell{warning, strings.Join(lines, "\n")}
+	}
+	return noticeCell{quiet, strings.Join(lines, "\n")}
 }
 
 // endCell says why a run stopped. An answer and a waiting form speak for themselves.

@@ -113,6 +113,9 @@ func (t *Transcript) Apply(e event.Event) {
 			// The end also says what could not be restored.
 			*undo = entry{cell: noticeCell{undone, body.Text}}
 		}
+		if body.Facts != nil && body.Reason != event.Waiting {
+			t.add(factsCell(*body.Facts), false)
+		}
 	case event.Start:
 		if call := t.calls[body.Call]; call != nil {
 			// A call starts a second time after a grant.
@@ -129,7 +132,7 @@ func (t *Transcript) addHint(hint event.Hint) {
 	case hint.Cause == event.Steering:
 		t.add(userCell("↳ "+strings.TrimPrefix(hint.Text, event.SteeringLead)), false)
 	// The State panel shows the same progress.
-	case hint.Cause != event.Progress && !hint.Cause.Routine():
+	case hint.Cause != event.Progress && !hint.Cause.Retired():
 		t.add(hintCell(hint), true)
 	}
 }

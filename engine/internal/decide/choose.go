@@ -1,0 +1,63 @@
+package decide
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"cinch/engine/event"
+	"cinch/engine/model"
+	"cinch/engine/prompt"
+	"cinch/engine/tool/builtin"
+	"cinch/skills"
+)
+
+const shownCandidates = 5
+
+// Choose looks for the task's skill. It is a step of its own, because a small model left alone does not load skills.
+// Search decides the clear cases, and the model only those in between.
+func (d *Decider) Choose(ctx context.Context, library *skills.Library) ([]event.Body, error) {
+	d.Live(event.Live{Phase: event.Choosing})
+	began := time.Now()
+	results, err := library.Search(ctx, skills.Query{Text: d.State.Task.Request, Limit: shownCandidates, Whole: true})
+	if err != nil {
+		return nil, err
+	}
+	choice := event.Choice{How: event.NothingFits, Candidates: builtin.Candidates(results.Hits)}
+	switch results.Verdict {
+	case skills.ClearWinner:
+		choice.How, choice.Skill = event.ClearWinner, choice.Candidates[0].Name
+	case skills.Unsure:
+		if choice.How, choice.Skill, err = d.pick(ctx, choice.Candidates[:results.Contenders]); err != nil {
+			return nil, err
+		}
+	}
+	choice.Millis = time.Since(began).Milliseconds()
+	events := append(d.State.Notices(results.Notice), choice)
+	if choice.Skill != "" {
+		events = append(events, d.State.Calls.New(builtin.SelectCall(choice.Skill, event.ByHarness))...)
+	}
+	return events, nil
+}
+
+func (d *Decider) pick(ctx context.Context, candidates []event.Candidate) (event.How, string, error) {
+	if d.Server.load(ctx, d.Live) {
+		d.Live(event.Live{Phase: event.Choosing})
+	}
+	reply, err := d.Server.chat(ctx, d.State.Conversation.Pick(candidates), func(model.Delta) {})
+	if err != nil {
+		return "", "", err
+	}
+	// Some servers ignore the schema, so the reply can be anything.
+	var picked struct{ Skill string }
+	valid := json.Unmarshal([]byte(strings.TrimSpace(reply.Text)), &picked) == nil
+	switch {
+	case valid && slices.ContainsFunc(candidates, func(c event.Candidate) bool { return c.Name == picked.Skill }):
+		return event.Picked, picked.Skill, nil
+	case valid && picked.Skill == prompt.NoSkill:
+		return event.Picked, "", nil
+	}
+	return event.InvalidPick, "", nil
+}

@@ -1,0 +1,61 @@
+package task
+
+import (
+	"cinch/engine/event"
+)
+
+// Progress tells by effects whether a task moves: a step does if it changes something, or has a call that works with a new result.
+type Progress struct {
+	// Idle counts the steps since the last that moved.
+	Idle int
+	// Repeated is set when the last call had been made before, with the same result and no change since, until the model is told.
+	Repeated bool
+	// tries holds what each call gave since the last change, by its key.
+	tries map[string]try
+}
+
+type try struct {
+	view   string
+	times  int
+	worked bool
+}
+
+func (p *Progress) apply(body event.Body) {
+	switch e := body.(type) {
+	case event.Reply:
+		p.Idle, p.Repeated = p.Idle+1, false
+	case event.Resume:
+		*p = Progress{}
+	case event.Rollback, event.Compaction:
+		// The model may rightly do or read the same again.
+		p.tries = nil
+	case event.Hint:
+		if p.Repeated = p.Repeated && e.Cause != event.SameResult; e.Cause == event.Steering {
+			*p = Progress{}
+		}
+	}
+}
+
+func (p *Progress) note(call *Call, result event.Result) {
+	if call.Origin != event.ByModel || result.ErrorCode == event.CodeInterrupted {
+		return
+	}
+	key := Key(call.Tool, call.Args)
+	earlier := p.tries[key]
+	// Waiting for a job is the same call again and again.
+	_, job := result.Exit()
+	p.Repeated = earlier.times > 0 && earlier.view == result.View && job == "" && !result.Touched.Any()
+	if p.tries == nil || result.Touched.Any() {
+		p.tries = map[string]try{}
+	}
+	now := try{result.View, 1, result.Worked()}
+	if p.Repeated {
+		now.times += earlier.times
+	}
+	if p.tries[key] = now; result.Touched.Any() || now.worked && !p.Repeated {
+		p.Idle = 0
+	}
+}
+
+// Futile reports whether a call has failed twice in the same way, with no change since.
+func (p *Progress) Futile(key string) bool { return p.tries[key].times > 1 && !p.tries[key].worked }

@@ -1,0 +1,107 @@
+package workspace
+
+import (
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"cinch/engine/internal/walk"
+)
+
+// Files lists up to limit of the files that git would not ignore, the shallowest first.
+func Files(workspace string, limit int) []string { return filesBelow(workspace, ".", limit) }
+
+func filesBelow(workspace, folder string, limit int) (paths []string) {
+	root, err := os.OpenRoot(workspace)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	for entry := range walk.Files(root, folder, IsMachinery) {
+		if paths = append(paths, entry.Path); len(paths) == limit {
+			break
+		}
+	}
+	return paths
+}
+
+// IsMachinery is true of cinch's own folder and of those that hold skills, which reach the model by being chosen.
+func IsMachinery(name string) bool {
+	return name == ".cinch" || path.Base(name) == "skills" && slices.Contains([]string{".agents", ".claude"}, path.Base(path.Dir(name)))
+}
+
+// mentions yields the pieces of a text that could be paths.
+func mentions(text string) iter.Seq[string] {
+	const most = 2000
+	// The last is for Chinese and Japanese, which put no space around a file's name.
+	shapes := []string{"\"[^\"\n]+\"|'[^'\n]+'|`[^`\n]+`", `[\pL\pN_.+~/\\-]+`, `[\w.+~/-]+`}
+	return func(yield func(string) bool) {
+		for _, shape := range shapes {
+			for _, piece := range regexp.MustCompile(shape).FindAllString(text, most) {
+				if !yield(strings.TrimRight(strings.Trim(piece, "\"'`"), ".")) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// mentioned yields the paths of the workspace that occur in a text.
+func mentioned(workspace, text string) iter.Seq2[string, fs.FileInfo] {
+	return func(yield func(string, fs.FileInfo) bool) {
+		for mention := range mentions(text) {
+			name := filepath.Clean(mention)
+			if rel, err := filepath.Rel(workspace, name); err == nil {
+				name = rel
+			}
+			if !filepath.IsLocal(name) || name == "." {
+				continue
+			}
+			if info, err := os.Stat(filepath.Join(workspace, name)); err == nil && !yield(name, info) {
+				return
+			}
+		}
+	}
+}
+
+// Named finds the first few of the workspace's files whose paths occur in a text.
+func Named(workspace, text string) (files []string) {
+	const limit = 3
+	for name, info := range mentioned(workspace, text) {
+		if info.Mode().IsRegular() && !slices.Contains(files, name) {
+			if files = append(files, name); len(files) == limit {
+				break
+			}
+		}
+	}
+	return files
+}
+
+// Sample is one file that stands for the others of a folder which a text names. It is empty unless most are of one kind.
+func Sample(workspace, text string) string {
+	const looked = 30
+	for folder, info := range mentioned(workspace, text) {
+		if !info.IsDir() {
+			continue
+		}
+		files := filesBelow(workspace, filepath.ToSlash(folder), looked)
+		for _, file := range files {
+			kind := slices.DeleteFunc(slices.Clone(files), func(other string) bool { return path.Ext(other) != path.Ext(file) })
+			if len(kind) > 1 && 3*len(kind) >= 2*len(files) {
+				return file
+			}
+		}
+	}
+	return ""
+}
+
+// Text is the start of a file, or empty if it cannot be read.
+func Text(workspace, name string) string {
+	content, _ := readFile(workspace, name, maxContent)
+	return content
+}

@@ -1,0 +1,81 @@
+package dialect
+
+import (
+	"slices"
+	"strings"
+
+	"cinch/engine/event"
+	"cinch/engine/model"
+)
+
+// blocks has a model write its calls as fenced blocks, in which a small one writes far better code than in JSON.
+// A block is a call only under a label that ordinary Markdown never has, and only at the end of a reply.
+type blocks struct{ worded }
+
+func (blocks) Protocol() string { return text("blocks") }
+
+// Demonstrations are turns that follow each other in one file, each under a line of its own that names who speaks.
+func (b blocks) Demonstrations() (examples []event.Example) {
+	source := text("demonstrations")
+	for _, outcome := range []Outcome{Printed, Changed, Failed} {
+		source = strings.ReplaceAll(source, "{{"+string(outcome)+"}}", b.Cue(outcome))
+	}
+	for _, turn := range strings.Split(source, "=== user\n")[1:] {
+		user, assistant, _ := strings.Cut(turn, "=== assistant\n")
+		examples = append(examples, event.Example{User: strings.TrimRight(user, "\n"), Assistant: strings.TrimSpace(assistant)})
+	}
+	return examples
+}
+
+// inProtocol lists the tools that the protocol tells of.
+var inProtocol = []string{"shell", "read_file", "write_file", "edit_file", "search_files", "ask_user", "skill_search", "note"}
+
+func (blocks) Describe(spec event.ToolSpec) string {
+	if slices.Contains(inProtocol, spec.Name) {
+		return ""
+	}
+	return signature(spec)
+}
+
+func (b blocks) Encode(request model.Request) model.Request { return inWords(b, request) }
+
+func (blocks) Decode(reply model.Reply, tools []event.ToolSpec) Decoded {
+	var prose []string
+	var calls []model.Call
+	var malformed string
+	end := 0
+	for _, found := range fencedBlocks(reply.Text) {
+		decoded, err := found.calls(tools)
+		switch {
+		case decoded == nil && err == nil:
+			continue
+		case err != nil:
+			malformed = err.Error()
+		case !found.closed:
+			malformed = text("unclosed_block")
+		}
+		if between := strings.TrimSpace(reply.Text[end:found.start]); between != "" {
+			prose = append(prose, between)
+		}
+		calls, end = append(calls, decoded...), found.end
+	}
+	switch {
+	case end == 0:
+		return Decoded{Reply: reply}
+	case strings.TrimSpace(reply.Text[end:]) != "":
+		return Decoded{Reply: reply, Quoted: strings.TrimSpace(reply.Text[:end])}
+	case malformed != "":
+		return Decoded{Reply: reply, Malformed: malformed}
+	}
+	reply.Text, reply.Calls = strings.Join(prose, "\n\n"), append(calls, reply.Calls...)
+	return Decoded{Reply: reply}
+}
+
+func (blocks) Write(reply model.Reply) model.Reply {
+	parts := []string{strings.TrimSpace(reply.Text)}
+	for _, call := range reply.Calls {
+		parts = append(parts, blockOf(call))
+	}
+	reply.Text, reply.Calls = strings.TrimSpace(strings.Join(parts, "\n")), nil
+	return reply
+}

@@ -1,0 +1,26 @@
+package rank
+
+import "slices"
+
+// Overlap is how much of a request a skill has. Words weigh by their rarity in the library, so no list says which matter.
+type Overlap struct {
+	// OfName is the share of the skill's name that the request has.
+	OfName float64
+	// Mass sums the IDF of the words that are in any field, and HeadMass of those in the head. Whole is that of all words.
+	Mass, HeadMass, Whole float64
+}
+
+func weightOf(word Token, stats Statistics) float64 {
+	frequency := stats.Frequency[word.Term]
+	return idf(max(frequency[Head], frequency[Body]), stats.Skills)
+}
+
+func (o *Overlap) add(word Token, d Document, inHead bool, stats Statistics) {
+	weight := weightOf(word, stats)
+	if o.Mass += weight; inHead {
+		o.HeadMass += weight
+	}
+	if slices.Contains(d.Name, word.Term) {
+		o.OfName += 1 / float64(len(d.Name))
+	}
+}
