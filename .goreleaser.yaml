@@ -25,6 +25,7 @@ archives:
         formats: [zip]
     files:
       - README.md
+      - CHANGELOG.md
       - LICENSE
       - docs/*
       - examples/orders.csv
@@ -45,6 +46,7 @@ nfpms:
       - {src: build/cinch.1.gz, dst: /usr/share/man/man1/cinch.1.gz}
       - {src: LICENSE, dst: /usr/share/doc/cinch/copyright}
       - {src: README.md, dst: /usr/share/doc/cinch/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/cinch/CHANGELOG.md}
       - {src: docs/*, dst: /usr/share/doc/cinch/docs/}
 
 checksum:

@@ -54,12 +54,12 @@ func TestThirtyStepsFinishInASmallWindow(t *testing.T) {
 	r.model.Tokens = 4096
 	r.write(".agents/skills/reader/SKILL.md", skillFile("reader", "Use when reading a book.", "Read with the lamp on."))
 	r.refresh()
-	r.run(event.Done, text("/reader go through the whole book"), r.readChapters(30)...)
+	r.run(event.Done, text("/reader go through all chapters"), r.readChapters(30)...)
 	r.equal(len(r.model.Requests), 31)
 	if n := len(all[event.Compaction](r)); n == 0 || n > 15 {
 		t.Errorf("%d compactions in 30 steps", n)
 	}
-	r.has(r.sent(), "Goal now: /reader go through the whole book", "Read with the lamp on.", "Chapter 29", "read_file book/25.txt")
+	r.has(r.sent(), "Goal now: /reader go through all chapters", "Read with the lamp on.", "Chapter 29", "read_file book/25.txt")
 	r.has(r.use("read_file", `{"path":"result://history"}`).View, "c3 read_file book/0.txt")
 	r.has(r.use("read_file", `{"path":"result://c3"}`).View, "Chapter 0 goes on.")
 

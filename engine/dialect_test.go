@@ -130,7 +130,7 @@ func TestAutoLeavesADialectThatTheModelCannotWriteAndRemembersTheNext(t *testing
 	r := start("one")
 	r.run(event.Done, text("go"), say(""), say("<tool_call>\nls"), ls, say("ok"))
 	r.equal(last[event.Call](r).Subject(), "ls")
-	r.has(last[event.Notice](r).Text, "tries blocks")
+	r.has(fmt.Sprint(all[event.Notice](r)), "tries blocks")
 
 	for digest, want := range map[string]string{"one": dialect.Blocks, "two": dialect.Native} {
 		r = start(digest)

@@ -22,8 +22,6 @@ func commandArgs(command string) string {
 	return fmt.Sprintf(`{"command":%s}`, encoded)
 }
 
-func (r *rig) shows(command string) string { return r.use("shell", commandArgs(command)).View }
-
 func TestAStepIsToldWhatItChanged(t *testing.T) {
 	r := newRig(t, map[string]string{"a.txt": "one\ntwo\n", "b.txt": "b\n", ".env": "KEY=old\n", ".gitignore": "build/\n"})
 	for _, c := range [][2]string{
@@ -32,15 +30,15 @@ func TestAStepIsToldWhatItChanged(t *testing.T) {
 		{"cat b.txt", "b"},
 		{"echo c > b.txt; exit 3", "[No output.]\n[Exit code 3.]\nChanged b.txt:\n-b\n+c"},
 		{"chmod 755 b.txt", "Changed b.txt, which now has mode 755."},
-		{"mkdir build; mv b.txt build", "Removed b.txt.\nCreated build/b.txt:\n+c"},
+		{"mkdir build; mv b.txt build", "Moved b.txt to build/b.txt."},
 		{"sed -i s/old/new/ .env", "Changed .env."},
 		{"mkdir many; cd many; touch $(seq 30)", "Created many/."},
 		{"ln -s .env link", "Created link."},
 	} {
-		r.equal(r.shows(c[0]), c[1])
+		r.equal(r.shell(c[0]), c[1])
 	}
 	r.config.Without = []string{"effects"}
-	r.equal(r.shows("rm a.txt"), "[No output.]")
+	r.equal(r.shell("rm a.txt"), "[No output.]")
 	r.equal(last[event.End](r).Facts.Lines(), []string{"removed: a.txt"})
 }
 
@@ -51,17 +49,17 @@ func TestAFileThatStopsParsingIsNamedAndKept(t *testing.T) {
 		broken["a.py"] = "def f(:"
 	}
 	for name, content := range broken {
-		r.has(r.shows(fmt.Sprintf("echo '%s' > %s", content, name)), name+" does not parse now")
+		r.has(r.shell(fmt.Sprintf("echo '%s' > %s", content, name)), name+" does not parse now")
 		r.equal(r.read(name), content+"\n")
 	}
-	r.lacks(r.shows("echo {} > a.json; echo 'f = 1' > a.py; echo // >> odd.json"), "parse")
+	r.lacks(r.shell("echo {} > a.json; echo 'f = 1' > a.py; echo // >> odd.json"), "parse")
 }
 
 func TestARewriteThatDropsMostOfAFileIsSaidAndCanBeTakenBack(t *testing.T) {
 	r := newRig(t, map[string]string{"a.txt": numbered(40)})
-	r.has(r.shows("echo short > a.txt"), "a.txt had 40 lines, and now has 1", "restore before://a.txt")
+	r.has(r.shell("echo short > a.txt"), "a.txt had 40 lines, and now has 1", "restore before://a.txt")
 	r.equal(last[event.End](r).Facts.Lines(), []string{"changed: a.txt, which lost most of its lines"})
-	r.shows("restore before://a.txt")
+	r.shell("restore before://a.txt")
 	r.equal(r.read("a.txt"), numbered(40))
 	r.equal(r.use("shell", commandArgs("restore before://a.txt")).ErrorCode, tool.Stale)
 }

@@ -1,10 +1,11 @@
 package engine_test
 
 import (
-	"encoding/json"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"cinch/engine/event"
 
 	"cinch/skills"
 )
@@ -17,6 +18,7 @@ func gitRig(t *testing.T, files map[string]string) *rig {
 	t.Setenv("GIT_CONFIG_GLOBAL", "/dev/null")
 	r := newRig(t, files)
 	r.confine()
+	r.config.Without = []string{"effects"}
 	r.git("init -q -b main")
 	r.git("config user.name tester")
 	r.git("config user.email tester@example.com")
@@ -38,9 +40,21 @@ func (r *rig) git(args string) string {
 // shell returns what the model is shown of a command.
 func (r *rig) shell(command string) string {
 	r.Helper()
-	args, err := json.Marshal(map[string]string{"command": command})
-	check(r, err)
-	return r.use("shell", string(args)).View
+	return r.use("shell", commandArgs(command)).View
+}
+
+func TestACommitIsAChangeAndAStatusIsNone(t *testing.T) {
+	r := gitRig(t, map[string]string{"a": "one"})
+	r.config.Without = nil
+	r.equal(r.shell("git status -s"), "[No output.]\n[No file changed.]")
+	r.equal(r.shell("git commit -q --allow-empty -m second"), "The git repository changed.")
+	r.equal(last[event.End](r).Facts.Lines(), []string{"no file changed", "the git repository changed"})
+}
+
+func TestOutsideARepositoryACommandFindsOnlyTheUsersFiles(t *testing.T) {
+	r := newRig(t, map[string]string{"a": "one"})
+	r.confine()
+	r.equal(r.shell("find . -type f"), "./a")
 }
 
 func TestGitStashesAndCleansWhereThereIsNoCinchFolder(t *testing.T) {

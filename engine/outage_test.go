@@ -45,5 +45,5 @@ func TestATimeoutEndsTheRunWithItsReason(t *testing.T) {
 	defer cancel()
 	end, err := r.try(ctx, text("go"), silent)
 	check(t, err)
-	r.equal(end, event.End{Reason: event.Failed, Text: "the run timed out after 300ms"})
+	r.equal([]any{end.Reason, end.Text}, []any{event.Failed, "the run timed out after 300ms"})
 }

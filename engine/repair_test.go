@@ -28,6 +28,14 @@ func TestACallThatKeepsFailingIsSampledAgainAndThenHandedOver(t *testing.T) {
 	r.eachRequestExtendsTheLast()
 }
 
+func TestACallThatFailedTwiceRunsAgainAfterAnyProgress(t *testing.T) {
+	r := newRig(t, map[string]string{"a": "alpha"})
+	r.config.Yes = true
+	red := call("shell", `{"command":"exit 1"}`)
+	r.run(event.Done, text("go"), red, red, call("read_file", `{"path":"a"}`), red, say("ok"))
+	r.equal(last[event.Result](r).Summary, "exit 1")
+}
+
 func TestACommandThatDoesNotParseIsSampledAgainOnce(t *testing.T) {
 	r := newRig(t, nil)
 	r.config.Yes = true

@@ -126,7 +126,7 @@ func TestUndoRestoresOneTurnAndStopsAtALaterChange(t *testing.T) {
 	_, err = r.try(t.Context(), text("/undo"))
 	r.has(err.Error(), "nothing that is left to undo")
 	r.run(event.Done, text("and now?"), say("ok"))
-	r.has(r.lastRequest().Messages[len(r.lastRequest().Messages)-2].Content, "undid your changes to a")
+	r.has(r.newest(), "undid your changes to a")
 }
 
 func TestUndoRemovesTheFoldersThatTheTurnMade(t *testing.T) {

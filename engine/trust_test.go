@@ -22,7 +22,7 @@ func TestTrustDoesNotCoverToolsThatTheAgentWrote(t *testing.T) {
 			files["skill"], files["tools"] = skillFile("z", "Zaps.", "Call zap."), zapManifest
 			r := newRig(t, files)
 			r.tools.Trusted = true
-			r.has(r.shell(command), "[Created .agents/skills/z")
+			r.has(r.shell(command), "Created .agents/skills/z")
 			r.refresh()
 			r.config.Yes, r.config.ID = false, "later"
 			r.run(event.Done, text("/greeter"), say("ok"))

@@ -38,17 +38,17 @@ func (l *Library) gather(ctx context.Context, gate Gate, menu []int64, text stri
 	if err != nil {
 		return pool{}, err
 	}
-	p := pool{evidence: evidence{words: len(request.Words), menu: menu, small: len(candidates) <= keywordCandidates}}
+	p, small := pool{evidence: evidence{words: len(request.Words), menu: menu}}, len(candidates) <= keywordCandidates
 	var similar []Similarity
 	var vectorLeg errgroup.Group
-	if vector != nil && !p.small {
+	if vector != nil && !small {
 		vectorLeg.Go(func() (err error) {
 			similar, err = l.catalog.Nearest(ctx, gate, l.vectors.key, vector, max(vectorCandidates, limit))
 			return err
 		})
 	}
 	stats, err := l.catalog.Statistics(ctx, request.Terms())
-	if err == nil && !p.small {
+	if err == nil && !small {
 		candidates, err = l.catalog.Matching(ctx, gate, request.Distil(rank.Head, stats), request.Distil(rank.Body, stats), max(keywordCandidates, limit))
 	}
 	if p.vectorFault = vectorLeg.Wait(); err != nil {

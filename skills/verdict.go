@@ -18,12 +18,10 @@ const (
 // contenders is how many hits a model is asked to choose among. A small model picks worse from more.
 const contenders = 3
 
-// The log-odds that a hit needs. Among thousands of skills some fit any request by chance; among the few of the menu, seldom.
+// The log-odds that a hit needs. Among thousands of skills some fit any request by chance, and a wrong one costs minutes of reading.
 const (
-	libraryBar = 0.4
-	menuBar    = -0.5
-	// From menuDoubt up to menuBar, the model is asked.
-	menuDoubt = -3.0
+	libraryBar = 1.0
+	menuBar    = -1.3
 )
 
 // evidence is what a verdict rests on, beside the hits.
@@ -32,14 +30,12 @@ type evidence struct {
 	words int
 	// menu holds the ids of the skills on the menu.
 	menu []int64
-	// small libraries are too few to tell common words from rare ones, and take all for rare.
-	small bool
 	// cosines is set when the hits have cosines on the scale that the weights were fitted for.
 	cosines bool
 }
 
 // judge decides by the scores whether any skill is wanted, since a small model says yes too readily. It also picks worse
-// than search, so it is left only the doubtful cases. hits are fused by the default ranking. favourite is the skill
+// than search, so it is left only the near ties. hits are fused by the default ranking. favourite is the skill
 // that the verdict is about, which is one of the menu where none that ranks higher is wanted.
 func (e evidence) judge(hits []Hit) (verdict Verdict, favourite int64) {
 	if len(hits) == 0 || e.words == 0 {
@@ -49,10 +45,8 @@ func (e evidence) judge(hits []Hit) (verdict Verdict, favourite int64) {
 	switch {
 	case !slices.Contains(e.menu, hits[0].ID) && e.logOdds(hits[0]) >= libraryBar:
 		return unlessTied(hits, 0.01), hits[0].ID
-	case len(onMenu) == 0 || e.menuOdds(onMenu[0]) < menuDoubt:
+	case len(onMenu) == 0 || e.menuOdds(onMenu[0]) < menuBar:
 		return NothingFits, 0
-	case e.menuOdds(onMenu[0]) < menuBar:
-		return Unsure, onMenu[0].ID
 	}
 	return unlessTied(onMenu, 0.1), onMenu[0].ID
 }
@@ -64,18 +58,24 @@ func unlessTied(hits []Hit, tie float64) Verdict {
 	return ClearWinner
 }
 
-// menuOdds favours a short request that a skill's name and description all but repeat, which gathers little of a score.
+// menuOdds goes by how much the request and a skill's name and description have of each other. Rarity would mislead:
+// a small library has none to measure, and the rarest words of a short request are its names and amounts.
 func (e evidence) menuOdds(hit Hit) float64 {
-	const repeated, inflated = 3, 3
-	odds := e.logOdds(hit) + repeated*hit.match.HeadMass/hit.match.Whole
-	if e.small {
-		odds -= inflated
+	weight := struct{ ofRequest, ofName, ofHead, length, cosine, bias float64 }{7.1, 1.8, 17.3, -1.2, 0, -5.8}
+	if e.cosines {
+		weight.ofRequest, weight.ofName, weight.ofHead, weight.length, weight.cosine, weight.bias = 5.5, 0, 16.2, -1.5, 7.3, -6.7
 	}
-	return odds
+	match := hit.match
+	return weight.bias +
+		weight.ofRequest*float64(match.InHead)/float64(e.words) +
+		weight.ofName*min(match.OfName, 1) +
+		weight.ofHead*match.OfHead +
+		weight.length*math.Log(float64(e.words)) +
+		weight.cosine*hit.Cosine
 }
 
-// logOdds is a logistic regression of requests that a hit serves against those that need no skill.
-// docs/benchmarks.md says what it was fitted on.
+// logOdds is a logistic regression of requests that a hit serves against those that need no skill, as is menuOdds.
+// docs/benchmarks.md says what they were fitted on.
 func (e evidence) logOdds(hit Hit) float64 {
 	weight := struct{ keywords, head, name, cover, length, cosine, bias float64 }{4.4, 2.7, 1.8, 2.9, -1.4, 0, -13.4}
 	if e.cosines {

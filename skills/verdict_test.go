@@ -19,20 +19,22 @@ func TestEverydayRequestsLoadNoStarter(t *testing.T) {
 	}
 }
 
-func TestOnlyTellingWordsAskForASkill(t *testing.T) {
+func TestARequestWantsASkillWhoseDescriptionItSharesMuchOf(t *testing.T) {
 	eachSize(t, func(r *rig) {
-		r.skill("src/glaze-pottery", "Glaze pottery. Can list, count and rename the files of a folder, from 2024 or 2025.")
+		r.skill("src/glaze-pottery", "Glaze pottery before its second firing, and record the glazes in a file.")
+		r.skill("src/toepfern", "Glasiert Töpferware vor dem zweiten Brand.")
 		r.skill("src/tune-piano", "Adjust an instrument's pitch.")
 		r.skill("src/tune-organ", "Adjust an instrument's pitch.")
 		r.add("src")
+		r.check(r.Do(t.Context(), skills.Pin, []string{"glaze-pottery", "toepfern", "tune-piano", "tune-organ"}))
 		for request, want := range map[string]skills.Verdict{
-			"glaze the pottery":                            skills.ClearWinner,
-			"glaze the pottery in glaze/pottery.txt":       skills.ClearWinner,
-			"rename glaze/pottery.txt":                     skills.NothingFits,
-			"list, count and rename the files of a folder": skills.NothingFits,
-			"count the files from 2024 or 2025":            skills.NothingFits,
-			"adjust the instrument's pitch":                skills.Unsure,
-			"adjust the piano's pitch":                     skills.ClearWinner,
+			"glaze the pottery":                       skills.ClearWinner,
+			"glaze the pottery for Ingrid's 12 bowls": skills.ClearWinner,
+			"Töpferware vor dem Brand glasieren":      skills.ClearWinner,
+			"count the files of a folder":             skills.NothingFits,
+			"print the second line of the report":     skills.NothingFits,
+			"adjust the instrument's pitch":           skills.Unsure,
+			"adjust the piano's pitch":                skills.ClearWinner,
 		} {
 			if results := r.search(request); results.Verdict != want || len(results.Hits) == 0 {
 				r.Errorf("%q: %s, with %v; want %s", request, results.Verdict, r.found(request), want)

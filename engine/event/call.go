@@ -152,6 +152,9 @@ type Touched struct {
 	Partial    bool `json:"partial,omitempty"`
 }
 
+// RestorePrefix and a path make the command by which a model takes back a shrunk file.
+const RestorePrefix = "restore before://"
+
 // Any reports whether a change was seen.
 func (t *Touched) Any() bool {
 	return t != nil && (len(t.Created)+len(t.Changed)+len(t.Removed) > 0 || t.Repository)

@@ -23,6 +23,9 @@ const DemonstrationWindow = 4096
 // ResultBudget is the most bytes of one tool's output that the model is shown: about a fifth of a small window.
 func ResultBudget(window int) int { return min(8000, window*3/4) }
 
+// GroundingBytes is the most of the files that a request names which the model is shown unasked.
+const GroundingBytes = 2400
+
 // InstructionBudget is the most bytes of a project's instructions that the model is shown: about an eighth of the window.
 func InstructionBudget(window int) int { return min(12_000, window*3/8) }
 

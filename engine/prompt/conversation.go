@@ -138,6 +138,8 @@ func (c *Conversation) applyResult(result event.Result) {
 // outcome is that of the step which ends with a result.
 func (c *Conversation) outcome(last event.Result) dialect.Outcome {
 	switch {
+	case last.Touched != nil && len(last.Touched.Shrunk) > 0 && strings.Contains(last.View, event.RestorePrefix):
+		return dialect.Shrunk
 	case c.failed:
 		return dialect.Failed
 	case last.Touched.Any() || last.Tool == "ask_user" || last.Tool == "skill_search" || last.Tool == "note":
@@ -161,7 +163,10 @@ func (c *Conversation) addUnasked(call event.Call, result event.Result) {
 		c.add(fmt.Sprintf("[The harness called %s %s:]\n%s", call.Tool, call.Args, result.View))
 	case result.ErrorCode != "" && call.Tool != "skill_search":
 	case call.Tool == "search_files" && string(call.Args) != "{}":
-		c.addContext("Further down:\n" + strings.TrimSpace(result.View))
+		var found struct{ Count int }
+		if json.Unmarshal(result.Data, &found) == nil && found.Count > 0 {
+			c.addContext("Found by a search:\n" + strings.TrimSpace(result.View))
+		}
 	case call.Tool == "search_files":
 		if result.View != c.listing {
 			c.listing = result.View

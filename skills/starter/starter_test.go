@@ -43,7 +43,7 @@ func run(t *testing.T, files map[string]string, command string) string {
 	shell.Env = []string{"PATH=" + os.Getenv("PATH"), "S=" + here, "EMAIL=test@example.invalid", "GIT_AUTHOR_NAME=Test", "GIT_COMMITTER_NAME=Test"}
 	output, _ := shell.CombinedOutput()
 	// The advice to the model that ends some scripts is no finding.
-	return regexp.MustCompile(`\nNow .*\n$`).ReplaceAllString(string(output), "")
+	return regexp.MustCompile(`(?s)\nAsk the user: .*$`).ReplaceAllString(string(output), "")
 }
 
 func equal(t *testing.T, got, want string) {
@@ -107,12 +107,12 @@ func TestJobsAreListedAndNotRun(t *testing.T) {
 		"package.json": `{"name": "x", "scripts": {"dev": "vite --base \"/}\"", "e2e": "a && b"}, "dependencies": {"no": "1"}}`,
 	}, `sh "$S/job-runner/scripts/jobs.sh"`),
 		"make build  # Compile it\nmake test  # Check it\nmake lint  # Check it\nnpm run dev  # vite --base \\\"/}\\\"\nnpm run e2e  # a && b\n"+
-			"\nNone of these has been run. If the user wants one run, call shell now with its command. Otherwise answer with this list.\n")
+			"\nNone of these has been run. If the user wants one run, run its command. Otherwise answer with this list.\n")
 }
 
 func TestAJobsNameGivesItsCall(t *testing.T) {
 	files := map[string]string{"Makefile": "test: ## build it first\nbuild:\n"}
-	equal(t, run(t, files, `sh "$S/job-runner/scripts/jobs.sh" tests`), "It has not been run yet. Call shell now with command: make test\n")
+	equal(t, run(t, files, `sh "$S/job-runner/scripts/jobs.sh" tests`), "It has not been run yet. Run: make test\n")
 	if said := run(t, files, `sh "$S/job-runner/scripts/jobs.sh" first`); !strings.Contains(said, "make build\n\nNone of these") {
 		t.Error(said)
 	}

@@ -8,63 +8,75 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/internal/workspace"
+	"cinch/engine/prompt"
 	"cinch/engine/tool/builtin"
 )
 
 // A small model does far better when it is shown what is there before it acts,
 // but every byte costs reading time, so grounding is a glance.
 const (
-	// wholeBytes is the room for files that are shown whole. Of others, headLines are.
-	wholeBytes = 2400
-	headLines  = 4
+	// headLines are shown of a file that does not fit whole, and passageLines from a place that search finds in it.
+	headLines    = 4
+	passageLines = 6
+	mostFiles = 3
 )
 
-// Ground returns the calls that list the workspace and read the files whose paths occur in a request.
-// They pass the gate like the model's own.
+// Ground returns the calls that list the workspace, read the files whose paths occur in a request, and search for
+// the names of code that it has. They pass the gate like the model's own.
 func Ground(root, request string) []event.Call {
 	calls := []event.Call{{Tool: "search_files", Origin: event.ByHarness}}
-	named := workspace.Named(root, request)
-	if len(named) == 0 {
-		if sample := workspace.Sample(root, request); sample != "" {
-			calls = append(calls, builtin.ReadCall(sample, headLines))
+	named, room := workspace.Named(root, request), prompt.GroundingBytes
+	for _, path := range workspace.Alluded(root, request) {
+		if len(named) < mostFiles && !slices.Contains(named, filepath.FromSlash(path)) {
+			named = append(named, path)
 		}
 	}
-	room := wholeBytes
 	for _, path := range named {
 		content := workspace.Text(root, path)
 		if len(content) <= room {
-			calls, room = append(calls, builtin.ReadCall(path, 0)), room-len(content)
+			calls, room = append(calls, builtin.ReadCall(path, 0, 0)), room-len(content)
 			continue
 		}
-		calls = append(calls, builtin.ReadCall(path, headLines))
-		if words := rareWords(content, strings.ReplaceAll(request, filepath.ToSlash(path), "")); len(words) > 0 {
-			calls = append(calls, builtin.SearchCall(`(?i)`+strings.Join(words, "|"), path))
+		calls = append(calls, builtin.ReadCall(path, 0, headLines))
+		if line := rarestLine(content, strings.ReplaceAll(request, filepath.ToSlash(path), "")); line > 0 {
+			calls = append(calls, builtin.ReadCall(path, line, passageLines))
 		}
+	}
+	if len(named) > 0 {
+		return calls
+	}
+	if sample := workspace.Sample(root, request); sample != "" {
+		return append(calls, builtin.ReadCall(sample, 0, headLines))
+	}
+	if names := identifier.FindAllString(request, 3); len(names) > 0 {
+		calls = append(calls, builtin.SearchCall(`\b(`+strings.Join(names, "|")+`)\b`))
 	}
 	return calls
 }
 
-var term = regexp.MustCompile(`[\pL\pN_][\pL\pN_-]{2,}`)
+var (
+	term = regexp.MustCompile(`\pL[\pL\pN_-]{2,}`)
+	// identifier is a name in snake case or camel case, which is the same in any language.
+	identifier = regexp.MustCompile(`\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z]+[A-Z]\w+`)
+)
 
-// rareWords are the longest of a request's words that a file has on just a few lines, none of them in its head.
-// A small model will not look there.
-func rareWords(content, request string) []string {
-	const maxAsked, maxWords, maxLines = 100, 3, 2
+// rarestLine is the first line with the longest of a request's words that a file has on just a few lines, none of
+// them in its head. A small model will not look there. It is 0 if there is none.
+func rarestLine(content, request string) int {
+	const maxAsked, maxLines = 100, 2
 	lines := strings.Split(strings.ToLower(content), "\n")
 	words := term.FindAllString(strings.ToLower(request), maxAsked)
-	slices.Sort(words)
-	words = slices.DeleteFunc(slices.Compact(words), func(word string) bool {
-		found := 0
-		for i, line := range lines {
-			if !strings.Contains(line, word) {
-				continue
-			}
-			if found++; i < headLines || found > maxLines {
-				return true
+	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	for _, word := range words {
+		var found []int
+		for i := 0; i < len(lines) && len(found) <= maxLines; i++ {
+			if strings.Contains(lines[i], word) {
+				found = append(found, i+1)
 			}
 		}
-		return found == 0
-	})
-	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
-	return words[:min(len(words), maxWords)]
+		if len(found) > 0 && len(found) <= maxLines && found[0] > headLines {
+			return found[0]
+		}
+	}
+	return 0
 }

@@ -118,6 +118,9 @@ func (g *Gate) resolve(ctx context.Context, call event.Call) (tool.Tool, tool.Re
 		Call: call, Window: g.state.Frame.Window, Budget: prompt.ResultBudget(g.state.Frame.Window),
 		History: history{g.state, g.tools.guards}, Goal: g.state.Task.Request,
 	}
+	if call.Origin == event.ByHarness {
+		request.Budget = min(request.Budget/2, prompt.GroundingBytes)
+	}
 	if normalizer, ok := target.(tool.Normalizer); ok {
 		request.Args = normalizer.Normalize(ctx, request)
 	}

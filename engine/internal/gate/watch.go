@@ -91,7 +91,7 @@ func (w *Watch) warnings(ctx context.Context, diff workspace.Diff) (warnings []s
 	python := func(text string) error { return w.world.ParsePython(ctx, text) }
 	for i, change := range diff.Changes {
 		if change.Shrunk() && w.world.Keeper.SaveCheckpoint(context.WithoutCancel(ctx), change.Before.Hash, []byte(change.Old)) == nil && i < mostParsed {
-			warnings = append(warnings, fmt.Sprintf("[%s If that was not meant, run: %s]", change.Loss(), builtin.RestoreCommand(change.Path)))
+			warnings = append(warnings, fmt.Sprintf("[%s If that was not meant, run: %s]", change.Loss(), event.RestorePrefix+change.Path))
 		}
 		if i >= mostParsed {
 			continue

@@ -1,6 +1,8 @@
 package task
 
 import (
+	"maps"
+
 	"cinch/engine/event"
 )
 
@@ -15,9 +17,9 @@ type Progress struct {
 }
 
 type try struct {
-	view   string
-	times  int
-	worked bool
+	outcome string
+	times   int
+	worked  bool
 }
 
 func (p *Progress) apply(body event.Body) {
@@ -44,11 +46,19 @@ func (p *Progress) note(call *Call, result event.Result) {
 	earlier := p.tries[key]
 	// Waiting for a job is the same call again and again.
 	_, job := result.Exit()
-	p.Repeated = earlier.times > 0 && earlier.view == result.View && job == "" && !result.Touched.Any()
+	// An error's text often holds a time or a temporary name, so two failures are alike if they end alike.
+	now := try{result.View, 1, result.Worked()}
+	if !now.worked {
+		now.outcome = result.ErrorCode + result.Summary
+	}
+	p.Repeated = earlier.times > 0 && earlier.outcome == now.outcome && job == "" && !result.Touched.Any()
 	if p.tries == nil || result.Touched.Any() {
 		p.tries = map[string]try{}
 	}
-	now := try{result.View, 1, result.Worked()}
+	if now.worked && !p.Repeated {
+		// What was just learnt or done may be what a refused call lacked.
+		maps.DeleteFunc(p.tries, func(_ string, old try) bool { return !old.worked })
+	}
 	if p.Repeated {
 		now.times += earlier.times
 	}
@@ -57,5 +67,5 @@ func (p *Progress) note(call *Call, result event.Result) {
 	}
 }
 
-// Futile reports whether a call has failed twice in the same way, with no change since.
+// Futile reports whether a call has failed twice in the same way, with no progress since.
 func (p *Progress) Futile(key string) bool { return p.tries[key].times > 1 && !p.tries[key].worked }

@@ -82,6 +82,27 @@ func Named(workspace, text string) (files []string) {
 	return files
 }
 
+// Alluded finds the files that a text gives only by a name which no other file has, or at the top by a name
+// without its suffix, in any letter case: "changelog" for CHANGELOG.md.
+func Alluded(workspace, text string) (files []string) {
+	const looked = 2000
+	byName := map[string][]string{}
+	for _, file := range Files(workspace, looked) {
+		name := strings.ToLower(path.Base(file))
+		if stem := strings.TrimSuffix(name, path.Ext(name)); path.Ext(name) != "" {
+			if byName[name] = append(byName[name], file); path.Dir(file) == "." {
+				byName[stem] = append(byName[stem], file)
+			}
+		}
+	}
+	for mention := range mentions(text) {
+		if found := byName[strings.ToLower(mention)]; mention != "" && len(found) == 1 && !slices.Contains(files, found[0]) {
+			files = append(files, found[0])
+		}
+	}
+	return files
+}
+
 // Sample is one file that stands for the others of a folder which a text names. It is empty unless most are of one kind.
 func Sample(workspace, text string) string {
 	const looked = 30

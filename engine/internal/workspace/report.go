@@ -17,8 +17,13 @@ const (
 // Report tells the model what a step did, which it would otherwise guess. Unless quote is set, it only names the files.
 func (d Diff) Report(quote bool) string {
 	var lines []string
+	changes, origins := d.withoutMoved()
 	room := reportedLines
-	for _, change := range d.Changes[:min(len(d.Changes), reportedFiles)] {
+	for _, change := range changes[:min(len(changes), reportedFiles)] {
+		if from, moved := origins[change.Path]; moved {
+			lines = append(lines, "Moved "+from+" to "+change.Path+".")
+			continue
+		}
 		heading := change.heading()
 		changed := change.lines()
 		if !quote || change.After == nil || len(changed) == 0 || room == 0 {
@@ -31,13 +36,34 @@ func (d Diff) Report(quote bool) string {
 			lines = append(lines, fmt.Sprintf("(%d more lines)", len(changed)-shown))
 		}
 	}
-	if more := len(d.Changes) - reportedFiles; more > 0 {
+	if more := len(changes) - reportedFiles; more > 0 {
 		lines = append(lines, fmt.Sprintf("(%d more paths changed)", more))
 	}
 	if d.Repository {
 		lines = append(lines, "The git repository changed.")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// withoutMoved leaves out each removed file whose content, and no other's, a new file has. origins maps the new path to the old.
+func (d Diff) withoutMoved() (rest []Change, origins map[string]string) {
+	gone, made := map[string][]string{}, map[string][]string{}
+	for _, change := range d.Changes {
+		if change.After == nil {
+			gone[change.Before.Hash] = append(gone[change.Before.Hash], change.Path)
+		} else if change.Before == nil {
+			made[change.After.Hash] = append(made[change.After.Hash], change.Path)
+		}
+	}
+	origins = map[string]string{}
+	for _, change := range d.Changes {
+		if was := change.Before; change.After == nil && was.Hash != "" && len(gone[was.Hash]) == 1 && len(made[was.Hash]) == 1 {
+			origins[made[was.Hash][0]] = change.Path
+		} else {
+			rest = append(rest, change)
+		}
+	}
+	return rest, origins
 }
 
 func (c Change) heading() string {

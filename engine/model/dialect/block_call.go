@@ -66,6 +66,13 @@ func (b block) calls(tools []event.ToolSpec) ([]model.Call, error) {
 	return edits(subject, b.body)
 }
 
+// imitatesCall is true of a block under a label that is neither a call's nor a language's, in a reply with a call's shape.
+func (b block) imitatesCall(reply string) bool {
+	label, rest, _ := strings.Cut(b.info, " ")
+	isLanguage := !strings.Contains(label, "_") && (rest == "" || strings.ContainsAny(rest, `"{`))
+	return !isLanguage && !strings.Contains(strings.TrimSpace(reply[:b.start]), "\n")
+}
+
 func jsonCall(tool, body string) ([]model.Call, error) {
 	args, ok := object(cmp.Or(strings.TrimSpace(body), "{}"))
 	if !ok {

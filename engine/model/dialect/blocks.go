@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -47,8 +48,10 @@ func (blocks) Decode(reply model.Reply, tools []event.ToolSpec) Decoded {
 	for _, found := range fencedBlocks(reply.Text) {
 		decoded, err := found.calls(tools)
 		switch {
-		case decoded == nil && err == nil:
+		case decoded == nil && err == nil && !found.imitatesCall(reply.Text):
 			continue
+		case decoded == nil && err == nil:
+			malformed = fmt.Sprintf(text("unknown_block"), strings.Fields(found.info)[0])
 		case err != nil:
 			malformed = err.Error()
 		case !found.closed:

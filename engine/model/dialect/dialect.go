@@ -46,6 +46,7 @@ type Outcome string
 const (
 	Printed Outcome = "printed"
 	Changed Outcome = "changed"
+	Shrunk  Outcome = "shrunk"
 	Failed  Outcome = "failed"
 )
 

@@ -46,6 +46,7 @@ func TestBlocks(t *testing.T) {
 	for reply, want := range map[string]string{
 		"´´´sh run\nls\n´´´":                                  ls,
 		"Look.\n´´´bash run\nls\n´´´\n\n":                     "Look." + ls,
+		"´´´sh run\nls":                                       ls,
 		"´´´sh run\nls´´´":                                    ls,
 		"´´´sh run\nls\n´´´\nThen:\n´´´sh run\nls\n´´´":       "Then:" + ls + ls,
 		"´´´python run\nprint('PYTHON')\n´´´":                 `|shell {"command":"python3 - <<'PYTHON_'\nprint('PYTHON')\nPYTHON_"}`,
@@ -74,10 +75,13 @@ func TestBlocks(t *testing.T) {
 		"I write\n´´´sh run\nls\n´´´\nand it is run.": "quoted",
 		"´´´write_file a.md\n´´´\nls\n´´´\n´´´":       "quoted",
 
-		"´´´write_file\ntext\n´´´":      "malformed",
-		"´´´write_file a\nhalf of it":   "malformed",
-		"´´´edit_file a\nnew text\n´´´": "malformed",
-		"´´´call note\nremember\n´´´":   "malformed",
+		"To count.\n´´´grep -c x a.log\n´´´": "malformed",
+		"´´´grep_file\nx\n´´´":               "malformed",
+		"´´´js title=\"a.js\"\nx\n´´´":       "answer",
+		"´´´write_file\ntext\n´´´":           "malformed",
+		"´´´write_file a\n´´´sh\nls":         "malformed",
+		"´´´edit_file a\nnew text\n´´´":      "malformed",
+		"´´´call note\nremember\n´´´":        "malformed",
 
 		"´´´edit_file a\n<<<<<<< SEARCH\nx\n=======\ny\n>>>>>>> REPLACE\n<<<<<<< SEARCH\nz\n´´´": "malformed",
 	} {

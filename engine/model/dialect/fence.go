@@ -49,9 +49,12 @@ func fencedBlocks(reply string) (found []block) {
 		}
 	}
 	if depth > 0 {
-		// Models also put the last fence right behind the code.
-		open.body, open.closed = strings.CutSuffix(strings.TrimRight(reply[bodyStart:], " \n"), outer)
-		open.body, open.end, open.closed = open.body+"\n", len(reply), open.closed && depth == 1 && !strings.HasSuffix(open.body, "\n")
+		// Models also end their reply without the last fence, or put it right behind the code.
+		body := strings.TrimRight(reply[bodyStart:], " \n")
+		if !strings.HasSuffix(body, "\n"+outer) {
+			body = strings.TrimSuffix(body, outer)
+		}
+		open.body, open.end, open.closed = body+"\n", len(reply), depth == 1 && body != ""
 		found = append(found, open)
 	}
 	return found

@@ -65,8 +65,7 @@ func askUser(_ context.Context, _ tool.Request, args askArgs) (tool.Plan, error)
 			}
 			answers = append(answers, answer)
 		}
-		// Without the last line, a small model announces its next step instead of taking it.
-		view := "The user answered: " + strings.Join(answers, "\n") + "\nAct on this answer now."
+		view := "The user answered: " + strings.Join(answers, "\n")
 		return tool.Outcome{Data: run.Answer.Values, View: view, Summary: strings.Join(answers, "; ")}, nil
 	}}, nil
 }

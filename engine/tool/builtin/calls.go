@@ -13,6 +13,7 @@ type callArgs struct {
 	Command string `json:"command,omitempty"`
 	Pattern string `json:"pattern,omitempty"`
 	Path    string `json:"path,omitempty"`
+	Offset  int    `json:"offset,omitempty"`
 	Limit   int    `json:"limit,omitempty"`
 }
 
@@ -31,14 +32,14 @@ func ShellCall(command string, origin event.Origin) event.Call {
 	return callArgs{Command: command}.of("shell", origin)
 }
 
-// ReadCall reads a file's first lines, or with 0 all of them.
-func ReadCall(path string, lines int) event.Call {
-	return callArgs{Path: path, Limit: lines}.of("read_file", event.ByHarness)
+// ReadCall reads a file's lines. With zeros it reads all of them.
+func ReadCall(path string, first, lines int) event.Call {
+	return callArgs{Path: path, Offset: first, Limit: lines}.of("read_file", event.ByHarness)
 }
 
-// SearchCall finds lines of a file.
-func SearchCall(pattern, path string) event.Call {
-	return callArgs{Pattern: pattern, Path: path}.of("search_files", event.ByHarness)
+// SearchCall finds lines in the workspace.
+func SearchCall(pattern string) event.Call {
+	return callArgs{Pattern: pattern}.of("search_files", event.ByHarness)
 }
 
 // ToolSearchCall turns on the tools that fit a request.

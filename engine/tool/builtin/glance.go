@@ -13,14 +13,24 @@ const (
 	// A workspace of up to glancedFiles is listed whole. A small model takes names from a longer list for its commands.
 	glancedFiles = 8
 	glanceBytes  = 500
-	// glanceDepth is how many files are looked through for the top folders.
+	// glanceDepth is how many files grounding looks through.
 	glanceDepth = 2000
 )
+
+func firstOf(files iter.Seq[walk.Entry], most int) iter.Seq[walk.Entry] {
+	return func(yield func(walk.Entry) bool) {
+		for entry := range files {
+			if most--; most < 0 || !yield(entry) {
+				return
+			}
+		}
+	}
+}
 
 // glance is the listing for grounding: the top of the workspace, in one line.
 func glance(files iter.Seq[walk.Entry]) tool.Outcome {
 	var all, top []string
-	for entry := range files {
+	for entry := range firstOf(files, glanceDepth) {
 		first, _, nested := strings.Cut(entry.Path, "/")
 		if nested {
 			first += "/"
@@ -28,15 +38,15 @@ func glance(files iter.Seq[walk.Entry]) tool.Outcome {
 		if !slices.Contains(top, first) {
 			top = append(top, first)
 		}
-		if all = append(all, entry.Path); len(all) == glanceDepth {
-			break
-		}
+		all = append(all, entry.Path)
 	}
 	if len(all) <= glancedFiles {
 		top = all
 	}
-	// Folders say more of a project than its loose files do, so they are the last to be cut.
-	slices.SortStableFunc(top, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
+	if len(strings.Join(top, ", ./")) > glanceBytes {
+		// Folders say more of a project than its loose files do, so they are the last to be cut.
+		slices.SortStableFunc(top, func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
+	}
 	var found findings
 	for _, name := range top {
 		if found.More = len(found.Text)+len(name) > glanceBytes; found.More {

@@ -75,8 +75,11 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 		if info, err := root.Stat(where.rel); err == nil && !info.IsDir() {
 			files = slices.Values([]walk.Entry{{Path: filepath.ToSlash(where.rel), Type: info.Mode().Type()}})
 		}
-		if request.Origin == event.ByHarness && args.Pattern == "" {
+		switch {
+		case request.Origin == event.ByHarness && args.Pattern == "":
 			return glance(files), nil
+		case request.Origin == event.ByHarness:
+			request.Budget, files = min(request.Budget, glanceBytes), firstOf(files, glanceDepth)
 		}
 		return search(ctx, request, where, args, files)
 	}}, nil

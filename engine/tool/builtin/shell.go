@@ -34,7 +34,7 @@ func (c Config) shell(ctx context.Context, request tool.Request, args shellArgs)
 	if verb, id, ok := jobCommand(args.Command); ok {
 		return c.controlJob(request, verb, id)
 	}
-	if path, ok := strings.CutPrefix(strings.TrimSpace(args.Command), restorePrefix); ok {
+	if path, ok := strings.CutPrefix(strings.TrimSpace(args.Command), event.RestorePrefix); ok {
 		return c.takeBack(ctx, request, path)
 	}
 	g, err := c.guards(ctx)

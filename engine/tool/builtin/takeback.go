@@ -8,13 +8,8 @@ import (
 	"cinch/engine/tool"
 )
 
-const restorePrefix = "restore before://"
-
-// RestoreCommand is what the model runs to take back the step by which a file lost most of its lines.
-// Like the commands for jobs, it spares the model another tool.
-func RestoreCommand(path string) string { return restorePrefix + path }
-
-// takeBack is a write like any other, with its diff, its approval and its undo.
+// takeBack is reached through shell, like the control of jobs, which spares the model another tool.
+// It is a write like any other, with its diff, its approval and its undo.
 func (c Config) takeBack(ctx context.Context, request tool.Request, path string) (tool.Plan, error) {
 	where, err := c.locateToWrite(ctx, request, strings.TrimSpace(path))
 	if err != nil {

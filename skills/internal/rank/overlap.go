@@ -4,8 +4,8 @@ import "slices"
 
 // Overlap is how much of a request a skill has. Words weigh by their rarity in the library, so no list says which matter.
 type Overlap struct {
-	// OfName is the share of the skill's name that the request has.
-	OfName float64
+	// OfName is the share of the skill's name that the request has, and OfHead that of its name and description.
+	OfName, OfHead float64
 	// Mass sums the IDF of the words that are in any field, and HeadMass of those in the head. Whole is that of all words.
 	Mass, HeadMass, Whole float64
 }

@@ -159,6 +159,10 @@ func (r *Request) Match(d Document, stats Statistics) Match {
 			match.HeadScore = match.Score
 		}
 	}
+	if match.InHead > 0 {
+		head, _ := d.Vocabulary(Head)
+		match.OfHead = float64(match.InHead) / float64(len(head))
+	}
 	for slot, token := range r.Words {
 		if match.Whole += weightOf(token, stats); found[slot] {
 			match.Words = append(match.Words, token.Word)
