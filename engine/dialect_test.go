@@ -84,7 +84,7 @@ func TestEveryToolIsReachedThroughTheSameGateInEachDialect(t *testing.T) {
 		}
 		r.equal(r.story(), first)
 		if name != dialect.Native {
-			r.has(r.sent(), "- fire {", "- shop__quote {")
+			r.has(r.sent(), `{"heat"?: integer}`, "shop__quote")
 			r.eachRequestExtendsTheLast()
 		}
 	})
@@ -108,7 +108,7 @@ func TestToolsThatWereToldByAppendingOutlastACompaction(t *testing.T) {
 	})
 	r.config.Yes, r.config.Dialects.Setting = true, dialect.Blocks
 	r.run(event.Done, text("/kiln go"), r.speak(r.readChapters(20)...)...)
-	r.has(r.sent(), "<ledger>", "- fire {")
+	r.has(r.sent(), "<ledger>", "```call fire")
 }
 
 func TestABlockThatIsOnlyQuotedNeverRuns(t *testing.T) {

@@ -166,6 +166,17 @@ func TestANamedFolderOfLikeFilesIsShownBySample(t *testing.T) {
 	r.lacks(r.sent(), "SECOND", "TEXT", "CODE", "KEY")
 }
 
+func TestGroundingShowsWhatARequestPointsAt(t *testing.T) {
+	r := newRig(t, map[string]string{
+		"CHANGELOG.md": "NEWS", "src/time.py": "def parse_span():\n", "rows.csv": numbered(20) + "thumbnails\nAFTER\n",
+	})
+	for request, want := range map[string]string{"ins changelog": "NEWS", "parse_span在哪里": "src/time.py:1:", "thumbnails, rows.csv": "AFTER"} {
+		r.run(event.Done, text(request), say("ok"))
+		r.has(r.newest(), want)
+	}
+	r.lacks(r.sent(), "line 9")
+}
+
 func TestGroundingKeepsToItsBudget(t *testing.T) {
 	files := map[string]string{"wide": strings.Repeat("x", 100_000)}
 	for i := range 300 {

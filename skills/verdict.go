@@ -61,11 +61,15 @@ func unlessTied(hits []Hit, tie float64) Verdict {
 // menuOdds goes by how much the request and a skill's name and description have of each other. Rarity would mislead:
 // a small library has none to measure, and the rarest words of a short request are its names and amounts.
 func (e evidence) menuOdds(hit Hit) float64 {
-	weight := struct{ ofRequest, ofName, ofHead, length, cosine, bias float64 }{7.1, 1.8, 17.3, -1.2, 0, -5.8}
+	weight := struct{ ofRequest, ofName, ofHead, length, cosine, bias float64 }{7.1, 2.5, 17.3, -1.2, 0, -5.8}
 	if e.cosines {
-		weight.ofRequest, weight.ofName, weight.ofHead, weight.length, weight.cosine, weight.bias = 5.5, 0, 16.2, -1.5, 7.3, -6.7
+		weight.ofRequest, weight.ofName, weight.ofHead, weight.length, weight.cosine, weight.bias = 5.5, 2, 16.2, -1.5, 7.3, -6.7
 	}
 	match := hit.match
+	// One word in common is chance, unless it is the skill's name.
+	if match.InHead < 2 && match.OfName < 1 {
+		return math.Inf(-1)
+	}
 	return weight.bias +
 		weight.ofRequest*float64(match.InHead)/float64(e.words) +
 		weight.ofName*min(match.OfName, 1) +

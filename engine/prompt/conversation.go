@@ -33,6 +33,8 @@ type Conversation struct {
 	ending string
 	// failed is set once a call of the present step has, and retries while the next reply is another try.
 	failed, retries bool
+	// guided is set once the task has loaded a skill.
+	guided bool
 	// listing is the last workspace listing shown; an unchanged one is not repeated.
 	listing string
 	// dropped counts the messages that compactions took away.
@@ -77,7 +79,7 @@ func (c *Conversation) Apply(body event.Body) {
 }
 
 func (c *Conversation) addRequest(request string) {
-	c.open, c.fresh, c.retries, c.ending = false, c.owed > 0, false, ""
+	c.open, c.fresh, c.retries, c.guided, c.ending = false, c.owed > 0, false, false, ""
 	if lead := c.dialect().Lead(); lead != "" {
 		request = lead + request
 		c.ending = request
@@ -117,6 +119,7 @@ func (c *Conversation) applyCall(call event.Call) {
 func (c *Conversation) applyResult(result event.Result) {
 	call := c.calls[result.Call]
 	delete(c.calls, result.Call)
+	c.guided = c.guided || len(result.Loaded) > 0 && !call.Reloads
 	if call.Origin != event.ByModel {
 		c.addUnasked(call, result)
 		return
@@ -142,7 +145,9 @@ func (c *Conversation) outcome(last event.Result) dialect.Outcome {
 		return dialect.Shrunk
 	case c.failed:
 		return dialect.Failed
-	case last.Touched.Any() || last.Tool == "ask_user" || last.Tool == "skill_search" || last.Tool == "note":
+	case c.guided:
+		return dialect.Guided
+	case last.Touched.Any() || last.Tool == "ask_user" || last.Tool == "note":
 		return dialect.Changed
 	}
 	return dialect.Printed

@@ -114,7 +114,7 @@ cases:
     expected_tools: [skill_search, write_file]
     checks: ['files[".agents/skills/count-todos/SKILL.md"].matches("(?s)^---\\nname: count-todos\\ndescription: .+\\n---\\n.*grep")']
     script:
-      - pick: skill-writer
+      - skill_search: {mode: select, query: skill-writer}
       - write_file:
           path: .agents/skills/count-todos/SKILL.md
           content: "---\nname: count-todos\ndescription: Count TODO comments. Use when asked how many there are.\n---\n1. Run `grep -r TODO . | wc -l`.\n"

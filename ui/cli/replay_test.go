@@ -33,6 +33,7 @@ func asShown(t *testing.T, body string) shownRequest {
 	var wire api.ChatRequest
 	check(t, json.Unmarshal([]byte(body), &wire))
 	sent := shownRequest{wire.Model, int(wire.Options["num_ctx"].(float64)), model.Request{MaxTokens: int(wire.Options["num_predict"].(float64)), Format: wire.Format}}
+	sent.Temperature = wire.Options["temperature"].(float64)
 	for _, m := range wire.Messages {
 		message := model.Message{Role: model.Role(m.Role), Content: m.Content, CallID: m.ToolCallID, Tool: m.ToolName}
 		for _, call := range m.ToolCalls {

@@ -134,7 +134,7 @@ func TestRetriesAndRollback(t *testing.T) {
 
 func TestBackgroundJob(t *testing.T) {
 	result := success("c", event.Effects{})
-	result.Data = json.RawMessage(`{"exit_code":null,"job":"job://c"}`)
+	result.Tool, result.Data = "shell", json.RawMessage(`{"exit_code":null,"job":"job://c"}`)
 	open(t, event.User{Text: "go"}, call("c", "shell", "serve"), result).shows("& shell serve", "in the background, as job://c", "& shell job://c")
 	open(t, event.User{Text: "go"}, call("c", "hire", "Ada"), result).hides("job://c")
 }

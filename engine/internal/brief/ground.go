@@ -18,7 +18,7 @@ const (
 	// headLines are shown of a file that does not fit whole, and passageLines from a place that search finds in it.
 	headLines    = 4
 	passageLines = 6
-	mostFiles = 3
+	mostFiles    = 3
 )
 
 // Ground returns the calls that list the workspace, read the files whose paths occur in a request, and search for
@@ -33,7 +33,7 @@ func Ground(root, request string) []event.Call {
 	}
 	for _, path := range named {
 		content := workspace.Text(root, path)
-		if len(content) <= room {
+		if len(content) <= room && !holdsRecords(content) {
 			calls, room = append(calls, builtin.ReadCall(path, 0, 0)), room-len(content)
 			continue
 		}
@@ -59,6 +59,14 @@ var (
 	// identifier is a name in snake case or camel case, which is the same in any language.
 	identifier = regexp.MustCompile(`\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z]+[A-Z]\w+`)
 )
+
+// holdsRecords is true of many lines with no blank or indented one among them. Shown them all, a small model
+// counts by eye instead of running something, and their start tells their format as well.
+func holdsRecords(content string) bool {
+	const many = 12
+	lines := strings.Split(strings.TrimSpace(content), "\n")
+	return len(lines) > many && !slices.ContainsFunc(lines, func(line string) bool { return line == "" || strings.ContainsAny(line[:1], " \t\r") })
+}
 
 // rarestLine is the first line with the longest of a request's words that a file has on just a few lines, none of
 // them in its head. A small model will not look there. It is 0 if there is none.

@@ -19,7 +19,8 @@ type Progress struct {
 type try struct {
 	outcome string
 	times   int
-	worked  bool
+	// exited is set for a command that ran and failed.
+	worked, exited bool
 }
 
 func (p *Progress) apply(body event.Body) {
@@ -47,7 +48,7 @@ func (p *Progress) note(call *Call, result event.Result) {
 	// Waiting for a job is the same call again and again.
 	_, job := result.Exit()
 	// An error's text often holds a time or a temporary name, so two failures are alike if they end alike.
-	now := try{result.View, 1, result.Worked()}
+	now := try{result.View, 1, result.Worked(), result.Success && !result.Worked()}
 	if !now.worked {
 		now.outcome = result.ErrorCode + result.Summary
 	}
@@ -56,7 +57,7 @@ func (p *Progress) note(call *Call, result event.Result) {
 		p.tries = map[string]try{}
 	}
 	if now.worked && !p.Repeated {
-		// What was just learnt or done may be what a refused call lacked.
+		// What was just learnt or done may be what a failed call lacked.
 		maps.DeleteFunc(p.tries, func(_ string, old try) bool { return !old.worked })
 	}
 	if p.Repeated {
@@ -67,5 +68,6 @@ func (p *Progress) note(call *Call, result event.Result) {
 	}
 }
 
-// Futile reports whether a call has failed twice in the same way, with no progress since.
-func (p *Progress) Futile(key string) bool { return p.tries[key].times > 1 && !p.tries[key].worked }
+// Futile reports whether a command has failed twice in the same way, with no progress since.
+// Calls that are refused need no such count, since each is a failure that leads to a hand-over.
+func (p *Progress) Futile(key string) bool { return p.tries[key].times > 1 && p.tries[key].exited }

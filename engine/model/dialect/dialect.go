@@ -46,8 +46,10 @@ type Outcome string
 const (
 	Printed Outcome = "printed"
 	Changed Outcome = "changed"
-	Shrunk  Outcome = "shrunk"
-	Failed  Outcome = "failed"
+	// Guided is a step that worked, in a task that has a skill.
+	Guided Outcome = "guided"
+	Shrunk Outcome = "shrunk"
+	Failed Outcome = "failed"
 )
 
 // Decoded is a reply whose Text is only its prose.

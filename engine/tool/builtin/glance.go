@@ -12,7 +12,7 @@ import (
 const (
 	// A workspace of up to glancedFiles is listed whole. A small model takes names from a longer list for its commands.
 	glancedFiles = 8
-	glanceBytes  = 500
+	glanceBytes  = 300
 	// glanceDepth is how many files grounding looks through.
 	glanceDepth = 2000
 )

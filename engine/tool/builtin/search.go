@@ -79,7 +79,7 @@ func (c Config) searchFiles(ctx context.Context, request tool.Request, args sear
 		case request.Origin == event.ByHarness && args.Pattern == "":
 			return glance(files), nil
 		case request.Origin == event.ByHarness:
-			request.Budget, files = min(request.Budget, glanceBytes), firstOf(files, glanceDepth)
+			request.Budget, files = min(request.Budget, 2*glanceBytes), firstOf(files, glanceDepth)
 		}
 		return search(ctx, request, where, args, files)
 	}}, nil
