@@ -34,6 +34,7 @@ func TestAStepIsToldWhatItChanged(t *testing.T) {
 		{"sed -i s/old/new/ .env", "Changed .env."},
 		{"mkdir many; cd many; touch $(seq 30)", "Created many/."},
 		{"ln -s .env link", "Created link."},
+		{"(echo note; cat .env) > copy", "Created copy."},
 	} {
 		r.equal(r.shell(c[0]), c[1])
 	}
@@ -74,6 +75,34 @@ func TestTheFactsStandBesideAFalseAnswer(t *testing.T) {
 	r.equal(end.Facts.Lines(), []string{"created: c", "changed: a", "removed: b", "failed (exit 2): exit 2", "failed (NO_MATCH): edit_file a"})
 	r.equal(r.run(event.Done, engine.Input{}).Facts, end.Facts)
 	r.equal(r.run(event.Done, text("and now?"), say("I fixed it.")).Facts.Lines(), []string{"no file changed"})
+}
+
+func TestTheFactsAreWhatIsLeftInTheEnd(t *testing.T) {
+	r := newRig(t, map[string]string{"a": "1\n", "b": "2\n", "d/old": "x"})
+	r.config.Yes = true
+	facts := func(steps ...scripted.Step) string {
+		return strings.Join(r.run(event.Done, text("go"), append(steps, say("ok"))...).Facts.Lines(), "; ")
+	}
+	r.equal(facts(shell("mkdir tmp"), shell("touch tmp/a"), shell("rm -r tmp")), "no file changed")
+	r.equal(facts(shell("cd d; touch $(seq 25)"), shell("rm -r d")), "removed: d/")
+	r.equal(facts(shell("touch -t 202001010000 a b"), shell("mv a t; mv b a; mv t b")), "changed: a, b")
+	r.equal(facts(call("edit_file", `{"path":"a","old":"9","new":"8"}`, "edit_file", `{"path":"a","old":"2","new":"3"}`)),
+		"changed: a; failed (NO_MATCH): edit_file a")
+}
+
+func TestTheFactsKeepWhatACommandDidBeforeItsGrant(t *testing.T) {
+	r := gitRig(t, map[string]string{"gone": "x"})
+	yes := answer(map[string]any{"approve": true})
+	r.run(event.Waiting, text("go"), shell("rm -f gone; echo y > .git/hooks/note"))
+	r.run(event.Waiting, yes)
+	r.has(fmt.Sprint(r.run(event.Done, yes, say("ok")).Facts.Lines()), "removed: gone")
+}
+
+func TestTheSandboxsPlaceholderIsNoChange(t *testing.T) {
+	r := newRig(t, nil)
+	r.confine()
+	r.tools.CommandWait = 50 * time.Millisecond
+	r.lacks(r.shell("sleep 600"), ".cinch")
 }
 
 func TestTheFactsFollowAnInterruptAndAJob(t *testing.T) {

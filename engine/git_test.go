@@ -47,6 +47,8 @@ func TestACommitIsAChangeAndAStatusIsNone(t *testing.T) {
 	r := gitRig(t, map[string]string{"a": "one"})
 	r.config.Without = nil
 	r.equal(r.shell("git status -s"), "[No output.]\n[No file changed.]")
+	r.write("a", "two")
+	r.equal(r.shell("git add a"), "The git repository changed.")
 	r.equal(r.shell("git commit -q --allow-empty -m second"), "The git repository changed.")
 	r.equal(last[event.End](r).Facts.Lines(), []string{"no file changed", "the git repository changed"})
 }

@@ -93,6 +93,22 @@ func TestACallWrittenAsTextPassesTheSameGateOnce(t *testing.T) {
 	r.equal([]any{end.Form.Detail, last[event.Reply](r).Rescued, len(all[event.Call](r))}, []any{"ls", true, 2})
 }
 
+func TestOnlyCallsThatGoRoundInCirclesAreCutShort(t *testing.T) {
+	for sent, want := range map[string]string{"tatbt": "tatbt", "xababab": "xab"} {
+		r := newRig(t, nil)
+		var calls []string
+		for _, name := range sent {
+			calls = append(calls, "note", fmt.Sprintf(`{"text":"%c"}`, name))
+		}
+		r.run(event.Done, text("hello"), call(calls...), say("ok"))
+		made := ""
+		for _, c := range all[event.Call](r) {
+			made += c.Subject()
+		}
+		r.equal(made, want)
+	}
+}
+
 func TestAMalformedCallIsNoAnswer(t *testing.T) {
 	r := newRig(t, nil)
 	r.equal(r.run(event.Done, text("hello"), say("Now:\n<tool_call>\nshell ls"), say("ok")).Text, "ok")

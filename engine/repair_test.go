@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"strings"
 	"testing"
 
 	"cinch/engine/event"
@@ -18,13 +19,13 @@ func TestAnUnusableReplyIsAskedForAgainWarmerAndThenHandedOver(t *testing.T) {
 	r.eachRequestExtendsTheLast()
 }
 
-func TestACallThatKeepsFailingIsSampledAgainAndThenHandedOver(t *testing.T) {
+func TestACommandThatKeepsFailingIsSampledAgainAndRunsIfTheModelInsists(t *testing.T) {
 	r := newRig(t, nil)
 	r.config.Yes = true
 	red := call("shell", `{"command":"exit 1"}`)
-	r.has(r.run(event.Handoff, text("go"), red, red, red, red, red).Text, "repeated a call that keeps failing")
-	r.equal(len(all[event.Start](r)), 3)
-	r.has(r.newest(), "did not run")
+	r.run(event.Done, text("go"), red, red, red, red, red, say("It still fails."))
+	r.equal(strings.Count(r.story(), "call model shell"), 3)
+	r.has(r.sent(), "did not run")
 	r.eachRequestExtendsTheLast()
 }
 

@@ -140,7 +140,7 @@ type Effects struct {
 	Touched *Touched `json:"touched,omitempty"`
 }
 
-// Touched holds paths in the workspace. A folder's ends in a slash, and stands for all that is in it.
+// Touched holds paths in the workspace. A folder's ends in a slash. Of a large one that came or went, no file is listed.
 type Touched struct {
 	Created []string `json:"created,omitempty"`
 	Changed []string `json:"changed,omitempty"`

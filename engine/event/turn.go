@@ -108,6 +108,7 @@ const (
 	RepeatedCall   Cause = "repeated_call"
 	SameResult     Cause = "same_result"
 	BadScript      Cause = "bad_script"
+	UnknownBlock   Cause = "unknown_block"
 	QuotedCall     Cause = "quoted_call"
 	Steering       Cause = "steering"
 	Recalled       Cause = "recalled"
@@ -119,7 +120,7 @@ func (c Cause) Discards() string {
 	return map[Cause]string{
 		EmptyReply: "it was empty", BotchedCall: "its call was malformed", InventedResult: "it began to make up a result",
 		LoopingReply: "it kept repeating itself", CutReply: "it was cut off", RepeatedCall: "it repeated a call that keeps failing",
-		BadScript: "its command does not parse", QuotedCall: "it went on after its call",
+		BadScript: "its command does not parse", QuotedCall: "it went on after its call", UnknownBlock: "its block is no call",
 	}[c]
 }
 

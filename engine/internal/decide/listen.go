@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -13,9 +12,6 @@ import (
 	"cinch/engine/model/rescue"
 	"cinch/engine/prompt"
 )
-
-// maxSameCalls lets a reply run a check before and after a change.
-const maxSameCalls = 2
 
 // heard is a decoded reply.
 type heard struct {
@@ -34,13 +30,16 @@ func (d *Decider) listen(ctx context.Context) (answer heard, err error) {
 	streaming, stop := context.WithCancel(ctx)
 	defer stop()
 	var text strings.Builder
-	made := map[string]int{}
+	var made []string
 	reply, err := d.Server.chat(streaming, request, func(delta model.Delta) {
 		text.WriteString(delta.Text)
-		if made[delta.Call]++; answer.strayed == nil {
+		if delta.Call != "" && streaming.Err() == nil {
+			made = append(made, delta.Call)
+		}
+		if answer.strayed == nil {
 			answer.strayed = d.strayed(text.String())
 		}
-		repeats := d.Repair && delta.Call != "" && made[delta.Call] > maxSameCalls ||
+		repeats := d.Repair && beforeCycle(made) < len(made) ||
 			d.Rescue && strings.Contains(delta.Text, "}") && rescue.Calls(text.String(), request.Tools).Repeats
 		if repeats || answer.strayed != nil || d.runsOn(text.String(), delta.Text) {
 			stop()
@@ -54,7 +53,7 @@ func (d *Decider) listen(ctx context.Context) (answer heard, err error) {
 	stopped := streaming.Err() != nil && ctx.Err() == nil
 	switch {
 	case stopped:
-		reply.Cut, reply.Calls = false, upToRepeat(reply.Calls)
+		reply.Cut, reply.Calls = false, reply.Calls[:min(len(reply.Calls), beforeCycle(made))]
 	case errors.Is(err, model.ErrMalformed):
 		return heard{Decoded: dialect.Decoded{Reply: reply, Malformed: prompt.MalformedCall()}, written: reply.Text}, nil
 	case err != nil:
@@ -91,16 +90,14 @@ func (h *heard) rescue(frame event.Frame, stopped bool) {
 	}
 }
 
-// upToRepeat is the first round of calls that went on in a loop.
-func upToRepeat(calls []model.Call) []model.Call {
-	for i, call := range calls {
-		if slices.ContainsFunc(calls[:i], func(earlier model.Call) bool {
-			return earlier.Tool == call.Tool && bytes.Equal(earlier.Args, call.Args)
-		}) {
-			return calls[:i]
+// beforeCycle counts the calls up to the end of the first round, if they end in the same round three times. Else it counts all.
+func beforeCycle(calls []string) int {
+	for round := 1; 3*round <= len(calls); round++ {
+		if last := calls[len(calls)-3*round:]; slices.Equal(last[round:], last[:2*round]) {
+			return len(calls) - 2*round
 		}
 	}
-	return calls
+	return len(calls)
 }
 
 // runsOn reports whether a reply has gone on for a line past its call. A small model makes up the result there.
@@ -108,9 +105,10 @@ func (d *Decider) runsOn(text, latest string) bool {
 	if !strings.Contains(latest, "\n") || !d.doubts(event.QuotedCall) {
 		return false
 	}
-	head := dialect.Named(d.State.Frame.Dialect).Decode(model.Reply{Text: text}, d.State.Frame.Tools).Quoted
-	// One line may lead to another call.
-	return head != "" && strings.Count(strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(text), head)), "\n") > 0
+	lines := text[:strings.LastIndex(text, "\n")]
+	head := dialect.Named(d.State.Frame.Dialect).Decode(model.Reply{Text: lines}, d.State.Frame.Tools).Quoted
+	// What seemed the end of a file may be the start of a block within it.
+	return head != "" && !strings.Contains(head, "write_file")
 }
 
 func (d *Decider) strayed(text string) *event.Hint {

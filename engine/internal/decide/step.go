@@ -79,6 +79,8 @@ func (d *Decider) judge(answer heard) *event.Hint {
 		return &event.Hint{Cause: event.EmptyReply, Text: prompt.EmptyReply()}
 	case answer.Quoted != "" && d.doubts(event.QuotedCall):
 		return &event.Hint{Cause: event.QuotedCall, Text: prompt.QuotedCall()}
+	case answer.Imitation != "" && d.doubts(event.UnknownBlock):
+		return &event.Hint{Cause: event.UnknownBlock, Text: prompt.BotchedCall(answer.Imitation)}
 	}
 	futile := len(answer.Calls) > 0
 	for _, call := range answer.Calls {
@@ -88,7 +90,7 @@ func (d *Decider) judge(answer heard) *event.Hint {
 		}
 		futile = futile && d.State.Task.Progress.Futile(task.Key(call.Tool, call.Args))
 	}
-	if futile && d.Repair {
+	if futile && d.mayDoubt() {
 		return &event.Hint{Cause: event.RepeatedCall, Text: prompt.RepeatedCall()}
 	}
 	return nil
@@ -101,7 +103,7 @@ func (d *Decider) kept(answer heard, cause event.Cause) string {
 	case d.State.Frame.Dialect == dialect.Native:
 	case cause == event.QuotedCall:
 		return answer.Quoted
-	case cause == event.RepeatedCall, cause == event.BotchedCall && answer.Malformed != prompt.MalformedCall():
+	case cause == event.RepeatedCall, cause == event.UnknownBlock, cause == event.BotchedCall && answer.Malformed != prompt.MalformedCall():
 		return answer.written
 	}
 	return ""
@@ -109,9 +111,11 @@ func (d *Decider) kept(answer heard, cause event.Cause) string {
 
 // doubts is true once for each fault that may be no fault. If the model then does the same again, it means it.
 func (d *Decider) doubts(cause event.Cause) bool {
-	discarded := d.State.Task.Trouble.Discarded
-	return d.Repair && len(discarded) < 2 && !slices.Contains(discarded, cause)
+	return d.mayDoubt() && !slices.Contains(d.State.Task.Trouble.Discarded, cause)
 }
+
+// mayDoubt is false on the last try, so that no task is handed over for a reply that may be right.
+func (d *Decider) mayDoubt() bool { return d.Repair && len(d.State.Task.Trouble.Discarded) < 2 }
 
 // hopeless fails if another try would be of no use.
 func (d *Decider) hopeless(cause event.Cause) error {

@@ -35,10 +35,10 @@ func NewWatch(world builtin.Config, tells bool) *Watch {
 func (w *Watch) begin(a admission) func(context.Context, *event.Result) {
 	var before workspace.Snapshot
 	switch {
-	case a.plan.Writes:
+	case a.plan.Writes && len(a.call.Midway) == 0:
 		before = w.tracker.Snapshot()
-	case a.plan.Reports:
-		// A job has been at work since then.
+	case a.plan.Writes || a.plan.Reports:
+		// A job, or the call before its form, has been at work since then.
 		before = w.tracker.Last()
 	default:
 		return func(context.Context, *event.Result) {}
@@ -58,6 +58,8 @@ func (w *Watch) add(ctx context.Context, a admission, diff workspace.Diff, resul
 			return // The file lies where no snapshot reaches.
 		}
 	}
+	mayWriteElsewhere := slices.ContainsFunc(slices.Concat(w.world.Grants, a.run.Grants), func(g event.Grant) bool { return g.Kind == event.GrantWrite })
+	diff.Partial = diff.Partial || mayWriteElsewhere && !isFileTool
 	result.Touched = diff.Touched()
 	// The files behind a declared tool or an MCP server may be none of the model's business.
 	if !w.tells || !isFileTool && !isCommand || a.call.UsersOwn() {

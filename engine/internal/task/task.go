@@ -44,6 +44,7 @@ func (t *Task) apply(body event.Body) {
 	t.Flow.apply(body)
 	t.Progress.apply(body)
 	t.Trouble.apply(body)
+	t.effects.apply(body)
 	switch e := body.(type) {
 	case event.Resume:
 		t.Steps, t.MaxSteps, t.Handover = 0, e.MaxSteps, nil

@@ -24,26 +24,30 @@ type Change struct {
 	// Old and New are the contents of a text file that is no secret. HasText is set if both sides are known.
 	Old, New string
 	HasText  bool
+	// Withheld is set when they have a line of a secret, as a copy of one does.
+	Withheld bool
 }
 
 // Diff is what happened between two snapshots.
 type Diff struct {
-	Changes             []Change
+	Changes []Change
+	// Made and Gone hold the outermost folders that came and went.
+	Made, Gone          []string
 	Repository, Partial bool
 }
 
 // Since takes a snapshot, and compares an earlier one with it. That must be the last.
 func (t *Tracker) Since(before Snapshot) Diff {
 	after := t.Snapshot()
-	diff := Diff{
-		Changes: compare(before, after, "."), Repository: before.repository != after.repository, Partial: before.partial || after.partial,
-	}
+	diff := Diff{Repository: before.repository != after.repository, Partial: before.partial || after.partial}
+	diff.compare(before, after, ".")
 	for i := range diff.Changes {
 		change := &diff.Changes[i]
 		old, hasOld := t.text(change.Before)
 		now, hasNew := t.text(change.After)
 		if hasOld && hasNew && !IsSecret(change.Path) {
 			change.Old, change.New, change.HasText = old, now, true
+			change.Withheld = sharesLine(old+now, slices.Concat(before.secrets, after.secrets))
 		}
 	}
 	return diff
@@ -57,11 +61,11 @@ func (t *Tracker) text(entry *Entry) (string, bool) {
 	return content, kept && entry.Mode.IsRegular() && utf8.ValidString(content) && !strings.ContainsRune(content, 0)
 }
 
-func compare(before, after Snapshot, folder string) (changes []Change) {
+func (d *Diff) compare(before, after Snapshot, folder string) {
 	was, readBefore := before.folders[folder]
 	is, readAfter := after.folders[folder]
 	if !readBefore || !readAfter {
-		return nil
+		return
 	}
 	for _, name := range namesIn(was, is) {
 		old, existed := was[name]
@@ -70,23 +74,27 @@ func compare(before, after Snapshot, folder string) (changes []Change) {
 		switch {
 		case existed && exists && old.Mode.IsDir() && now.Mode.IsDir():
 			if old.Mode != now.Mode {
-				changes = append(changes, Change{Path: name + "/", Before: &old, After: &now})
+				d.Changes = append(d.Changes, Change{Path: name + "/", Before: &old, After: &now})
 			}
-			changes = append(changes, compare(before, after, name)...)
+			d.compare(before, after, name)
 		case existed && exists && !old.Mode.IsDir() && !now.Mode.IsDir():
 			if !old.sameAs(now) {
-				changes = append(changes, Change{Path: name, Before: &old, After: &now})
+				d.Changes = append(d.Changes, Change{Path: name, Before: &old, After: &now})
 			}
 		default:
 			for _, gone := range before.below(name, old, existed) {
-				changes = append(changes, Change{Path: gone.path, Before: &gone.Entry})
+				d.Changes = append(d.Changes, Change{Path: gone.path, Before: &gone.Entry})
 			}
 			for _, made := range after.below(name, now, exists) {
-				changes = append(changes, Change{Path: made.path, After: &made.Entry})
+				d.Changes = append(d.Changes, Change{Path: made.path, After: &made.Entry})
+			}
+			if existed && old.Mode.IsDir() {
+				d.Gone = append(d.Gone, name+"/")
+			} else if exists && now.Mode.IsDir() {
+				d.Made = append(d.Made, name+"/")
 			}
 		}
 	}
-	return changes
 }
 
 func namesIn(a, b map[string]Entry) []string {
@@ -140,6 +148,13 @@ func (d Diff) Touched() *event.Touched {
 			touched.Shrunk = append(touched.Shrunk, event.Change{Path: change.Path, Before: change.Before.Hash, After: change.After.Hash})
 		}
 	}
+	for paths, folders := range map[*[]string][]string{&touched.Created: d.Made, &touched.Removed: d.Gone} {
+		for _, folder := range folders {
+			if !slices.Contains(*paths, folder) {
+				*paths = append(*paths, folder)
+			}
+		}
+	}
 	return touched
 }
 
@@ -148,8 +163,11 @@ func (d Diff) Only(name string) Diff {
 	return Diff{Changes: slices.DeleteFunc(d.Changes, func(c Change) bool { return c.Path != name })}
 }
 
-// Unified is empty for a change with no text.
+// Unified is empty for a change with no text to show.
 func (c Change) Unified() string {
+	if c.Withheld {
+		return ""
+	}
 	from, to := c.Path, c.Path
 	if c.Before == nil {
 		from = "/dev/null"

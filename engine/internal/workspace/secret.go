@@ -8,7 +8,10 @@ import (
 
 // IsSecret reports whether a file is one that usually holds a project's secrets: its variables, keys or credentials.
 func IsSecret(name string) bool {
-	name = strings.TrimSuffix(strings.ToLower(path.Base(name)), "~")
+	name = strings.ToLower(path.Base(name))
+	for _, backup := range []string{"~", ".bak", ".orig", ".old"} {
+		name = strings.TrimSuffix(name, backup)
+	}
 	isPattern := slices.ContainsFunc(strings.Split(name, "."), func(part string) bool {
 		return part == "example" || part == "sample" || part == "template"
 	})
@@ -20,4 +23,17 @@ func IsSecret(name string) bool {
 		return matched
 	})
 	return isSecret && !isPattern
+}
+
+// sharesLine reports whether a text has a line of one of the secrets. A very short line, such as a brace, tells nothing.
+func sharesLine(text string, secrets []string) bool {
+	const telling = 4
+	for _, secret := range secrets {
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); len(line) > telling && strings.Contains(text, line) {
+				return true
+			}
+		}
+	}
+	return false
 }

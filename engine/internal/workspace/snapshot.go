@@ -30,9 +30,8 @@ type Entry struct {
 	// Hash names the content of a file or the target of a link. It is empty where that was not kept.
 	Hash string
 
-	size    int64
-	written time.Time
-	settled bool
+	info            fs.FileInfo
+	settled, secret bool
 }
 
 // Snapshot is the tree at one moment.
@@ -41,6 +40,8 @@ type Snapshot struct {
 	folders    map[string]map[string]Entry
 	repository string
 	partial    bool
+	// secrets holds the text of each secret file.
+	secrets []string
 }
 
 // Tracker takes snapshots of one workspace. It reads only the files that have changed since its last, and keeps each
@@ -69,7 +70,11 @@ func (t *Tracker) Last() Snapshot {
 // Snapshot reads the tree, shallowest first. It follows no link.
 func (t *Tracker) Snapshot() Snapshot {
 	t.forgetUnused()
-	now := Snapshot{folders: map[string]map[string]Entry{}, repository: repositoryState(t.root)}
+	now := Snapshot{folders: map[string]map[string]Entry{}}
+	var gits []string
+	if git := enclosing(t.root); git != "" {
+		gits = append(gits, git)
+	}
 	seen := 0
 	for queue := []string{"."}; len(queue) > 0; queue = queue[1:] {
 		if now.partial = seen >= maxEntries; now.partial {
@@ -84,26 +89,46 @@ func (t *Tracker) Snapshot() Snapshot {
 		for _, item := range listed {
 			name := path.Join(folder, item.Name())
 			info, err := item.Info()
-			if err != nil || item.Name() == ".git" || slices.Contains(t.hidden, filepath.Join(t.root, name)) {
+			full := filepath.Join(t.root, name)
+			if item.Name() == ".git" && folder != "." {
+				gits = append(gits, full)
+			}
+			if err != nil || item.Name() == ".git" || slices.Contains(t.hidden, full) || isPlaceholder(full, info) {
 				continue
 			}
-			if entries[item.Name()] = t.entry(name, info, t.last.folders[folder][item.Name()]); info.IsDir() {
+			entry := t.entry(name, info, t.last.folders[folder][item.Name()])
+			if entries[item.Name()] = entry; info.IsDir() {
 				queue = append(queue, name)
+			} else if entry.secret && info.Mode().IsRegular() {
+				now.secrets = append(now.secrets, t.contents[entry.Hash])
 			}
 		}
 		now.folders[folder], seen = entries, seen+len(entries)
 	}
+	now.repository = repositoryState(gits)
 	t.last = now
 	return now
+}
+
+// isPlaceholder is true of the empty folder that the sandbox keeps at a protected path while a command runs.
+func isPlaceholder(path string, info fs.FileInfo) bool {
+	if info.Mode()&^fs.ModePerm != fs.ModeDir|fs.ModeSticky {
+		return false
+	}
+	inside, err := os.ReadDir(path)
+	return err == nil && len(inside) == 0
 }
 
 func (t *Tracker) entry(name string, info fs.FileInfo, was Entry) Entry {
 	if info.IsDir() {
 		return Entry{Mode: info.Mode()}
 	}
-	is := Entry{Mode: info.Mode(), size: info.Size(), written: info.ModTime(), settled: time.Since(info.ModTime()) > clockTick}
+	is := Entry{Mode: info.Mode(), info: info, settled: time.Since(info.ModTime()) > clockTick, secret: was.secret}
+	if was.info == nil {
+		is.secret = IsSecret(name)
+	}
 	// A file that the agent is at work on is worth keeping even when the room has run out.
-	hasRoom := t.kept < maxKept || !is.settled && t.kept < 2*maxKept
+	hasRoom := t.kept < maxKept || is.secret || !is.settled && t.kept < 2*maxKept
 	switch {
 	case was.settled && is.sameStat(was):
 		is.Hash = was.Hash
@@ -117,7 +142,7 @@ func (t *Tracker) entry(name string, info fs.FileInfo, was Entry) Entry {
 }
 
 func (e Entry) sameStat(other Entry) bool {
-	return e.Mode.Type() == other.Mode.Type() && e.size == other.size && e.written.Equal(other.written)
+	return os.SameFile(e.info, other.info) && e.info.Size() == other.info.Size() && e.info.ModTime().Equal(other.info.ModTime())
 }
 
 func (t *Tracker) read(name string, info fs.FileInfo) (string, error) {
@@ -171,26 +196,4 @@ func (t *Tracker) forgetUnused() {
 			}
 		}
 	}
-}
-
-// repositoryState changes with git's refs, settings and the set of files in its index, and not when git only refreshes that.
-func repositoryState(root string) string {
-	state := sha256.New()
-	for _, name := range []string{"HEAD", "config", "packed-refs", "refs", "index"} {
-		// There may be no repository, or not this file.
-		_ = filepath.WalkDir(filepath.Join(root, ".git", name), func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
-			info, err := entry.Info()
-			if err == nil {
-				fmt.Fprint(state, path, info.Size())
-			}
-			if err == nil && name != "index" {
-				fmt.Fprint(state, info.ModTime())
-			}
-			return err
-		})
-	}
-	return string(state.Sum(nil))
 }

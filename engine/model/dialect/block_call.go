@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -32,12 +33,14 @@ const (
 	pythonStart = "python3 - <<'"
 )
 
+var divider = regexp.MustCompile(`(?m)^={7} *$`)
+
 var searchReplace = regexp.MustCompile(`(?ms)^<{5,} ?SEARCH *\n(.*?)^={7} *\n(.*?)^>{5,} ?REPLACE *$`)
 
 // calls is nil for a block that is only text.
 func (b block) calls(tools []event.ToolSpec) ([]model.Call, error) {
 	label, subject, _ := strings.Cut(b.info, " ")
-	subject = strings.TrimSpace(subject)
+	subject = strings.Trim(subject, ` "'`)
 	args, isJSON := object(b.body)
 	code := strings.TrimSuffix(b.body, "\n")
 	switch {
@@ -69,7 +72,7 @@ func (b block) calls(tools []event.ToolSpec) ([]model.Call, error) {
 // imitatesCall is true of a block under a label that is neither a call's nor a language's, in a reply with a call's shape.
 func (b block) imitatesCall(reply string) bool {
 	label, rest, _ := strings.Cut(b.info, " ")
-	isLanguage := !strings.Contains(label, "_") && (rest == "" || strings.ContainsAny(rest, `"{`))
+	isLanguage := !strings.Contains(label, "_") && (rest == "" || strings.ContainsAny(rest, `"{`) || strings.HasPrefix(rest, "title="))
 	return !isLanguage && !strings.Contains(strings.TrimSpace(reply[:b.start]), "\n")
 }
 
@@ -108,6 +111,9 @@ func question(written string) shortArgs {
 func edits(path, body string) (calls []model.Call, err error) {
 	for _, pair := range searchReplace.FindAllStringSubmatch(body, -1) {
 		old, replacement := pair[1], pair[2]
+		if divider.MatchString(replacement) {
+			return nil, errors.New(text("block_with_two_dividers"))
+		}
 		// With the last line's end, a part of a line would never match. Without it, deleted lines would leave a blank one.
 		if replacement != "" {
 			old, replacement = strings.TrimSuffix(old, "\n"), strings.TrimSuffix(replacement, "\n")

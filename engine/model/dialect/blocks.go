@@ -41,37 +41,35 @@ func (blocks) Describe(spec event.ToolSpec) string {
 func (b blocks) Encode(request model.Request) model.Request { return inWords(b, request) }
 
 func (blocks) Decode(reply model.Reply, tools []event.ToolSpec) Decoded {
-	var prose []string
+	decoded := Decoded{Reply: reply}
 	var calls []model.Call
-	var malformed string
-	end := 0
+	start, end := 0, 0
 	for _, found := range fencedBlocks(reply.Text) {
-		decoded, err := found.calls(tools)
-		switch {
-		case decoded == nil && err == nil && !found.imitatesCall(reply.Text):
+		more, err := found.calls(tools)
+		if more == nil && err == nil {
+			if end == 0 && found.imitatesCall(reply.Text) {
+				decoded.Imitation = fmt.Sprintf(text("unknown_block"), found.info)
+			}
 			continue
-		case decoded == nil && err == nil:
-			malformed = fmt.Sprintf(text("unknown_block"), strings.Fields(found.info)[0])
-		case err != nil:
-			malformed = err.Error()
-		case !found.closed:
-			malformed = text("unclosed_block")
 		}
-		if between := strings.TrimSpace(reply.Text[end:found.start]); between != "" {
-			prose = append(prose, between)
+		if end == 0 {
+			start, decoded.Imitation = found.start, ""
+		} else if strings.TrimSpace(reply.Text[end:found.start]) != "" {
+			break
 		}
-		calls, end = append(calls, decoded...), found.end
+		if calls, end = append(calls, more...), found.end; err != nil {
+			decoded.Malformed = err.Error()
+		} else if !found.closed {
+			decoded.Malformed = text("unclosed_block")
+		}
 	}
 	switch {
-	case end == 0:
-		return Decoded{Reply: reply}
-	case strings.TrimSpace(reply.Text[end:]) != "":
+	case end > 0 && strings.TrimSpace(reply.Text[end:]) != "":
 		return Decoded{Reply: reply, Quoted: strings.TrimSpace(reply.Text[:end])}
-	case malformed != "":
-		return Decoded{Reply: reply, Malformed: malformed}
+	case end > 0 && decoded.Malformed == "":
+		decoded.Text, decoded.Calls = strings.TrimSpace(reply.Text[:start]), append(calls, reply.Calls...)
 	}
-	reply.Text, reply.Calls = strings.Join(prose, "\n\n"), append(calls, reply.Calls...)
-	return Decoded{Reply: reply}
+	return decoded
 }
 
 func (blocks) Write(reply model.Reply) model.Reply {

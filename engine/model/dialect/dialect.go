@@ -57,6 +57,8 @@ type Decoded struct {
 	model.Reply
 	// Malformed says what is wrong with a call that cannot be decoded, and how to correct it.
 	Malformed string
+	// Imitation is advice for a reply that looks like a call and is none. It may be an answer all the same.
+	Imitation string
 	// Quoted is set when prose follows a call, which may then be a mere example. It is the reply up to
 	// that prose. Text is left whole, and there are no Calls.
 	Quoted string

@@ -29,6 +29,8 @@ func decoded(d Dialect, reply string) string {
 	switch {
 	case got.Malformed != "":
 		return "malformed"
+	case got.Imitation != "":
+		return "imitation"
 	case got.Quoted != "" && got.Calls == nil:
 		return "quoted"
 	case got.Calls == nil && got.Text == reply:
@@ -44,21 +46,25 @@ func decoded(d Dialect, reply string) string {
 func TestBlocks(t *testing.T) {
 	const ls = `|shell {"command":"ls"}`
 	for reply, want := range map[string]string{
-		"´´´sh run\nls\n´´´":                                  ls,
-		"Look.\n´´´bash run\nls\n´´´\n\n":                     "Look." + ls,
-		"´´´sh run\nls":                                       ls,
-		"´´´sh run\nls´´´":                                    ls,
-		"´´´sh run\nls\n´´´\nThen:\n´´´sh run\nls\n´´´":       "Then:" + ls + ls,
-		"´´´python run\nprint('PYTHON')\n´´´":                 `|shell {"command":"python3 - <<'PYTHON_'\nprint('PYTHON')\nPYTHON_"}`,
-		"´´´read_file a b.txt\n´´´":                           `|read_file {"path":"a b.txt"}`,
-		"´´´read_file\n{\"path\": \"a\", \"offset\": 9}\n´´´": `|read_file {"path":"a","offset":9}`,
-		"´´´write_file a.json\n{}\n´´´":                       `|write_file {"path":"a.json","content":"{}\n"}`,
-		"´´´write_file empty\n´´´":                            `|write_file {"path":"empty","content":""}`,
-		"´´´write_file a.md\n´´´sh run\nls\n´´´\n´´´":         `|write_file {"path":"a.md","content":"´´´sh run\nls\n´´´\n"}`,
-		"´´´´write_file a.md\n´´´\nls\n´´´\n´´´´":             `|write_file {"path":"a.md","content":"´´´\nls\n´´´\n"}`,
-		"´´´ask_user\nWhich?\n- red\n- blue\n´´´":             `|ask_user {"question":"Which?","options":["red","blue"]}`,
-		"´´´call json\n{\"a\": 1}\n´´´":                       `|json {"a":1}`,
-		"´´´create_refund\n{\"a\": 1}\n´´´":                   `|create_refund {"a":1}`,
+		"´´´sh run\nls\n´´´":                            ls,
+		"Look.\n´´´bash run\nls\n´´´\n\n":               "Look." + ls,
+		"´´´sh run\nls":                                 ls,
+		"´´´sh run\nls´´´":                              ls,
+		"´´´sh run\nls\n´´´\nThen:\n´´´sh run\nls\n´´´": "quoted",
+		"´´´sh run\nls\n´´´\n´´´sh run\nls\n´´´":        ls + ls,
+		"´´´write_file \"a b\"\nx\n´´´":                 `|write_file {"path":"a b","content":"x\n"}`,
+		"´´´write_file a\nx´´´\nDone.":                  "malformed",
+		"´´´edit_file a\n<<<<<<< SEARCH\nT\n=======\nx\n=======\ny\n>>>>>>> REPLACE\n´´´": "malformed",
+		"´´´python run\nprint('PYTHON')\n´´´":                                             `|shell {"command":"python3 - <<'PYTHON_'\nprint('PYTHON')\nPYTHON_"}`,
+		"´´´read_file a b.txt\n´´´":                                                       `|read_file {"path":"a b.txt"}`,
+		"´´´read_file\n{\"path\": \"a\", \"offset\": 9}\n´´´":                             `|read_file {"path":"a","offset":9}`,
+		"´´´write_file a.json\n{}\n´´´":                                                   `|write_file {"path":"a.json","content":"{}\n"}`,
+		"´´´write_file empty\n´´´":                                                        `|write_file {"path":"empty","content":""}`,
+		"´´´write_file a.md\n´´´sh run\nls\n´´´\n´´´":                                     `|write_file {"path":"a.md","content":"´´´sh run\nls\n´´´\n"}`,
+		"´´´´write_file a.md\n´´´\nls\n´´´\n´´´´":                                         `|write_file {"path":"a.md","content":"´´´\nls\n´´´\n"}`,
+		"´´´ask_user\nWhich?\n- red\n- blue\n´´´":                                         `|ask_user {"question":"Which?","options":["red","blue"]}`,
+		"´´´call json\n{\"a\": 1}\n´´´":                                                   `|json {"a":1}`,
+		"´´´create_refund\n{\"a\": 1}\n´´´":                                               `|create_refund {"a":1}`,
 
 		"´´´edit_file a\n<<<<<<< SEARCH\nx\n=======\ny\n>>>>>>> REPLACE\n<<<<<<< SEARCH\nz\n=======\n>>>>>>> REPLACE\n´´´": `|edit_file {"path":"a","old":"x","new":"y"}|edit_file {"path":"a","old":"z\n","new":""}`,
 
@@ -73,10 +79,10 @@ func TestBlocks(t *testing.T) {
 		"It says:\n\n    ´´´sh run\n    ls\n    ´´´":  "answer",
 		"Open it with ´´´sh run´´´":                   "answer",
 		"I write\n´´´sh run\nls\n´´´\nand it is run.": "quoted",
-		"´´´write_file a.md\n´´´\nls\n´´´\n´´´":       "quoted",
+		"´´´write_file a.md\n´´´\nls\n´´´\n´´´":       `|write_file {"path":"a.md","content":"´´´\nls\n´´´\n"}`,
 
-		"To count.\n´´´grep -c x a.log\n´´´": "malformed",
-		"´´´grep_file\nx\n´´´":               "malformed",
+		"To count.\n´´´grep -c x a.log\n´´´": "imitation",
+		"´´´grep_file\nx\n´´´":               "imitation",
 		"´´´js title=\"a.js\"\nx\n´´´":       "answer",
 		"´´´write_file\ntext\n´´´":           "malformed",
 		"´´´write_file a\n´´´sh\nls":         "malformed",

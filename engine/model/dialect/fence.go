@@ -43,6 +43,9 @@ func fencedBlocks(reply string) (found []block) {
 			depth++
 		case depth > 1:
 			depth--
+		// A block within a file may have no language either. Its end then follows.
+		case strings.HasPrefix(open.info, "write_file") && opensBareBlock(reply[at:], outer):
+			depth++
 		default:
 			open.body, open.end, open.closed, depth = reply[bodyStart:start], at, true, 0
 			found = append(found, open)
@@ -54,10 +57,19 @@ func fencedBlocks(reply string) (found []block) {
 		if !strings.HasSuffix(body, "\n"+outer) {
 			body = strings.TrimSuffix(body, outer)
 		}
-		open.body, open.end, open.closed = body+"\n", len(reply), depth == 1 && body != ""
+		open.body, open.end, open.closed = body+"\n", len(reply), depth == 1 && body != "" && !strings.Contains(body, outer)
 		found = append(found, open)
 	}
 	return found
+}
+
+func opensBareBlock(rest, outer string) bool {
+	for line := range strings.Lines(rest) {
+		if fence, info, ok := fenceOf(line); ok && strings.HasPrefix(fence, outer) {
+			return info == ""
+		}
+	}
+	return false
 }
 
 // fenced writes a block whose fence is longer than any in its body.

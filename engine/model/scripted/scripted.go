@@ -37,6 +37,9 @@ func (m *Model) Chat(ctx context.Context, request model.Request, stream func(mod
 	m.Steps = m.Steps[1:]
 	reply, err := step(ctx, request)
 	stream(model.Delta{Text: reply.Text, Thinking: reply.Thinking})
+	for _, call := range reply.Calls {
+		stream(model.Delta{Call: call.Tool + " " + string(call.Args)})
+	}
 	return reply, err
 }
 

@@ -59,7 +59,7 @@ func embed(w io.Writer, body []byte) {
 
 func play(w io.Writer, line string) {
 	verb, rest, _ := strings.Cut(line, " ")
-	delta := fmt.Sprintf(`{"content":%q}`, rest)
+	delta := fmt.Sprintf(`{"content":%q}`, strings.ReplaceAll(rest, `\n`, "\n"))
 	if name, args, _ := strings.Cut(rest, " "); verb == "call" {
 		delta = fmt.Sprintf(`{"tool_calls":[{"function":{"name":%q,"arguments":%q}}]}`, name, args)
 	}
