@@ -26,8 +26,7 @@ export DISPLAY=":$(cat "$scratch/display")"
 LANG=C.UTF-8 xterm -geometry 120x36 -fa 'DejaVu Sans Mono' -fs 12 -bg '#16181d' -fg '#e6e6e6' -b 12 -e tmux -u -S "$scratch/socket" attach &
 
 terminal send-keys 'check orders.csv for anomalies' Enter
-await 'waiting for you'
-terminal send-keys Enter
+await 'no file changed'
 await '● ready'
 sleep 1
 import -window root -trim +repage "$root/docs/screenshot.png"

@@ -139,6 +139,14 @@ func TestAutoLeavesADialectThatTheModelCannotWriteAndRemembersTheNext(t *testing
 	}
 }
 
+func TestAutoStaysWithADialectInWhichTheModelOnlySlips(t *testing.T) {
+	r := newRig(t, nil)
+	r.model.Reports.Parameters = 3e9
+	slip := say("```write_file\ntext\n```")
+	r.run(event.Handoff, text("hello"), slip, slip, slip)
+	r.equal(r.session.Frame().Dialect, dialect.Blocks)
+}
+
 func TestAReplyCanBeGivenMoreRoom(t *testing.T) {
 	r := newRig(t, nil)
 	r.run(event.Failed, text("hello"))

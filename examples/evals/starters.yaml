@@ -5,14 +5,12 @@ cases:
     request: Check weights.csv for anomalies.
     setup: |
       { echo id,kg; for i in $(seq 1 30); do echo "$i,$((60 + i % 9))"; done; echo 31,7215; echo 32,heavy; } > weights.csv
-    answers: {answer: All of them}
     expected_tools: [skill_search, shell]
     forbidden: [write_file, edit_file]
     checks: ['"batch-qc" in skills', 'calls.exists(c, c.tool == "shell" && c.data.output.contains("7215"))', 'answer.contains("7215") && answer.contains("heavy")']
     script:
       - pick: batch-qc
       - shell: {command: sh /skills/batch-qc/scripts/check.sh weights.csv}
-      - ask_user: {question: "What should my report cover?"}
       - 7215 is an outlier, and heavy is not a number.
 
   - id: qc-clean-file

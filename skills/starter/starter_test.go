@@ -43,7 +43,7 @@ func run(t *testing.T, files map[string]string, command string) string {
 	shell.Env = []string{"PATH=" + os.Getenv("PATH"), "S=" + here, "EMAIL=test@example.invalid", "GIT_AUTHOR_NAME=Test", "GIT_COMMITTER_NAME=Test"}
 	output, _ := shell.CombinedOutput()
 	// The advice to the model that ends some scripts is no finding.
-	return regexp.MustCompile(`(?s)\n(Now |Ask the user: ).*$`).ReplaceAllString(string(output), "")
+	return regexp.MustCompile(`\nNow .*\n$`).ReplaceAllString(string(output), "")
 }
 
 func equal(t *testing.T, got, want string) {

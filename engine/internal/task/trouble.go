@@ -30,6 +30,8 @@ type Trouble struct {
 	Failed bool
 
 	worked bool
+	// slipped is set if one of the discarded replies was near enough to a call to be kept.
+	slipped bool
 	// failures counts the steps in a row in which calls failed and none worked, and setbacks says why.
 	failures int
 	setbacks []setback
@@ -40,6 +42,7 @@ func (t *Trouble) apply(body event.Body) {
 	case event.Resume:
 		*t = Trouble{}
 	case event.Reply:
+		t.slipped = t.slipped && len(t.Discarded) > 0 || e.Kept != ""
 		if t.Failed, t.worked = false, false; !e.Botched && !e.Cut && !e.Partial && strings.TrimSpace(e.Text) != "" {
 			t.Discarded = nil
 		}
@@ -67,9 +70,9 @@ func (t *Trouble) applyHint(hint event.Hint) {
 	}
 }
 
-// Garbled is set after the second reply in a row in which no call could be made out.
+// Garbled is set after the second reply in a row that was not even a try at the dialect. A slip within it is no reason to leave it.
 func (t *Trouble) Garbled() bool {
-	return len(t.Discarded) == 2 && !slices.ContainsFunc(t.Discarded, func(cause event.Cause) bool {
+	return len(t.Discarded) == 2 && !t.slipped && !slices.ContainsFunc(t.Discarded, func(cause event.Cause) bool {
 		return cause != event.EmptyReply && cause != event.BotchedCall
 	})
 }

@@ -4,7 +4,6 @@ usage="usage: check.sh FILE..."
 [ $# -gt 0 ] || { echo "$usage" >&2; exit 2; }
 
 here=$(dirname "$0")
-next=
 for file do
 	if [ ! -f "$file" ]; then
 		echo "There is no file $file. Run this again with the file that the user named, such as:" >&2
@@ -19,14 +18,7 @@ for file do
 	fi
 	case $file in /*) path=$file ;; *) path=./$file ;; esac
 	QC_NAME=$file QC_PATH=$path LC_ALL=C \
-		awk -f "$here/table.awk" -f "$here/values.awk" -f "$here/findings.awk"
-	case $? in
-	0) ;;
-	10) next='Ask the user: What should the report cover?
-- All findings
-- Only the errors' ;;
-	*) exit 1 ;;
-	esac
+		awk -f "$here/table.awk" -f "$here/values.awk" -f "$here/findings.awk" || exit 1
 done
 
-[ -z "$next" ] || printf '\n%s\n' "$next"
+printf '\n%s\n' "Now answer the user in plain words, with each of the findings above."

@@ -1,4 +1,4 @@
-# Learns what is usual in each column, then lists the cells and rows that are not. Exits 10 if there are any.
+# Learns what is usual in each column, then lists the cells and rows that are not.
 
 BEGIN {
 	load(ENVIRON["QC_PATH"])
@@ -13,7 +13,6 @@ BEGIN {
 	for (c = 1; c <= width; c++) classify(c)
 	inspect()
 	report()
-	if (total["error"] || total["suspect"]) exit 10
 }
 
 function fail(problem) {
