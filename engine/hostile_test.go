@@ -182,6 +182,8 @@ func TestTenThousandHostileCallsRunExactlyWhenTheyAreLegal(t *testing.T) {
 	r := shopRig(t)
 	a := &auditor{rig: r, Rand: rand.New(rand.NewPCG(5, 10_000)), ran: map[string]bool{}, counts: map[string]int{}}
 	r.config.Plan, r.config.Tools = around(serveShop(r, a.ran)), r.tools
+	// Each call is to reach the gate, also one that comes three times in a reply.
+	r.config.Without = []string{"repair"}
 	for n := 0; a.counts["all"] < 10_000; n++ {
 		_ = os.Remove(r.path("shop.json"))
 		clear(a.ran)

@@ -67,7 +67,7 @@ func (blocks) Decode(reply model.Reply, tools []event.ToolSpec) Decoded {
 	case end > 0 && strings.TrimSpace(reply.Text[end:]) != "":
 		return Decoded{Reply: reply, Quoted: strings.TrimSpace(reply.Text[:end])}
 	case end > 0 && decoded.Malformed == "":
-		decoded.Text, decoded.Calls = strings.TrimSpace(reply.Text[:start]), append(calls, reply.Calls...)
+		decoded.Text, decoded.Calls = strings.TrimSpace(reply.Text[:start]), slices.Concat(calls, reply.Calls)
 	}
 	return decoded
 }
