@@ -81,8 +81,11 @@ func (w *Watch) add(ctx context.Context, a admission, diff workspace.Diff, resul
 		report = append([]string{result.View}, report...)
 	}
 	result.View = strings.Join(slices.DeleteFunc(report, func(part string) bool { return part == "" }), "\n")
+	if !isCommand {
+		return
+	}
 	for _, change := range diff.Changes {
-		if unified := change.Unified(); isCommand && len(result.Diff)+len(unified) <= mostDiff {
+		if unified := change.Unified(); len(result.Diff)+len(unified) <= mostDiff {
 			result.Diff += unified
 		}
 	}

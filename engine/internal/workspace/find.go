@@ -35,14 +35,19 @@ func IsMachinery(name string) bool {
 	return name == ".cinch" || path.Base(name) == "skills" && slices.Contains([]string{".agents", ".claude"}, path.Base(path.Dir(name)))
 }
 
+// pathShapes match what could be a path. The last is for Chinese and Japanese, which put no space around a file's name.
+var pathShapes = []*regexp.Regexp{
+	regexp.MustCompile("\"[^\"\n]+\"|'[^'\n]+'|`[^`\n]+`"),
+	regexp.MustCompile(`[\pL\pN_.+~/\\-]+`),
+	regexp.MustCompile(`[\w.+~/-]+`),
+}
+
 // mentions yields the pieces of a text that could be paths.
 func mentions(text string) iter.Seq[string] {
 	const most = 2000
-	// The last is for Chinese and Japanese, which put no space around a file's name.
-	shapes := []string{"\"[^\"\n]+\"|'[^'\n]+'|`[^`\n]+`", `[\pL\pN_.+~/\\-]+`, `[\w.+~/-]+`}
 	return func(yield func(string) bool) {
-		for _, shape := range shapes {
-			for _, piece := range regexp.MustCompile(shape).FindAllString(text, most) {
+		for _, shape := range pathShapes {
+			for _, piece := range shape.FindAllString(text, most) {
 				if !yield(strings.TrimRight(strings.Trim(piece, "\"'`"), ".")) {
 					return
 				}
