@@ -5,15 +5,16 @@ import (
 	"slices"
 )
 
-// askOrder makes a flow of what must come first, and of what every task must do.
+// askOrder makes a flow of what must come first, and of what every task must do. Tools that do all the work are all that is allowed.
 func (m *manifest) askOrder(ctx context.Context, talk *interview) error {
 	if len(m.file.Tools) == 0 {
 		return nil
 	}
-	var answer struct {
-		Always []string
-		Order  []struct{ First, Then string }
-	}
+	answer := struct {
+		Always    []string
+		Order     []struct{ First, Then string }
+		OtherWork bool `json:"other_work"`
+	}{OtherWork: true}
 	if err := talk.ask(ctx, "order", m.toolNames(), &answer); err != nil {
 		return err
 	}
@@ -26,6 +27,9 @@ func (m *manifest) askOrder(ctx context.Context, talk *interview) error {
 	}
 	for _, tool := range answer.Always {
 		m.try("the required step "+tool, func(f *file) { f.Flow = withStep(f.Flow, tool, func(step *stepEntry) { step.Required = true }) })
+	}
+	if !answer.OtherWork {
+		m.try("the allow-list", func(f *file) { f.Allow = append(m.toolNames(), "ask_user", "read_file", "search_files") })
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ type file struct {
 	Tools   []toolEntry  `yaml:"tools,omitempty"`
 	Rules   []ruleEntry  `yaml:"rules,omitempty"`
 	Flow    []stepEntry  `yaml:"flow,omitempty"`
+	Allow   []string     `yaml:"allow,flow,omitempty"`
 }
 
 type inputEntry struct {
