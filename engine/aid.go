@@ -16,7 +16,6 @@ const (
 	aidRepair         = "repair"
 	aidLeniency       = "leniency"
 	aidCompaction     = "compaction"
-	aidProcedure      = "procedure"
 )
 
 // AllAids in Config.Without leaves a plain loop: calls, their results, and the menu.
@@ -24,7 +23,7 @@ const AllAids = "all"
 
 // CheckAids fails for a name that Config.Without does not take.
 func CheckAids(names []string) error {
-	known := []string{aidGrounding, aidSelection, aidDemonstrations, aidEffects, aidRescue, aidRepair, aidLeniency, aidCompaction, aidProcedure, AllAids}
+	known := []string{aidGrounding, aidSelection, aidDemonstrations, aidEffects, aidRescue, aidRepair, aidLeniency, aidCompaction, AllAids}
 	for _, name := range names {
 		if !slices.Contains(known, strings.ToLower(name)) {
 			return fmt.Errorf("there is no aid %q; name one of %s", name, strings.Join(known, ", "))

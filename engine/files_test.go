@@ -169,8 +169,9 @@ func TestANamedFolderOfLikeFilesIsShownBySample(t *testing.T) {
 func TestGroundingShowsWhatARequestPointsAt(t *testing.T) {
 	r := newRig(t, map[string]string{
 		"CHANGELOG.md": "NEWS", "src/time.py": "def parse_span():\n", "src/long.py": strings.Repeat("pass\n", 300), "rows.csv": numbered(20) + "thumbnails\nAFTER\n",
+		"mail.toml": strings.Repeat("port = 1\n", 20) + "last = 2\n",
 	})
-	for request, want := range map[string]string{"ins changelog": "NEWS", "parse_span在哪里": "src/time.py:1:", "thumbnails, rows.csv": "AFTER"} {
+	for request, want := range map[string]string{"ins changelog": "NEWS", "parse_span在哪里": "src/time.py:1:", "thumbnails, rows.csv": "AFTER", "mail.toml": "last = 2"} {
 		r.run(event.Done, text(request), say("ok"))
 		r.has(r.newest(), want)
 	}

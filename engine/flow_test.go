@@ -44,7 +44,7 @@ func TestAFlowWalksBackToWhatIsMissing(t *testing.T) {
 	r := tripRig(t, "")
 	r.config.MaxSteps = 2
 	r.run(event.StepLimit, text("go"), flight, city)
-	r.has(r.newest(), "NEEDS_UNMET", "Call city first", "Step 2 of 5", "Done: price", "Legal now: city", "flight after price and city when results.price < 100")
+	r.has(r.newest(), "NEEDS_UNMET", "Call city first", "Step 2 of 5", "Done: price", "Legal now: city (if needed)", "Later: flight, hotel, car")
 	r.equal(r.log(), "price city")
 
 	// The probe runs on resume, and again before the write.

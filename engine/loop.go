@@ -53,7 +53,7 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 	case task.Calling:
 		return nil, s.runner.Advance(ctx)
 	case task.Drafting:
-		events, err := s.decider.Draft(ctx, s.config.Tools.Workspace)
+		events, err := s.decider.Draft(ctx)
 		return nil, cmp.Or(err, commit(ctx, events...))
 	case task.Undoing:
 		return nil, commit(ctx, flows.Undo()...)

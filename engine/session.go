@@ -79,13 +79,13 @@ func Open(ctx context.Context, config Config) (*Session, []event.Event, error) {
 	if config.Plan == nil {
 		config.Plan = tool.Tool.Plan
 	}
-	config.Tools.Procedures = config.aids(aidProcedure)
 	config.Tools = config.Tools.ForSession()
 	s := &Session{config: config, state: task.Fold(history), server: &decide.Server{Silence: config.Silence, SpeedFolder: config.SpeedFolder}}
 	s.journal = &journal{session: config.ID, store: config.Journal, state: s.state}
 	s.tools = gate.NewToolbox(s.state, config.Tools, config.Skills, config.Remote)
 	s.decider = &decide.Decider{
-		State: s.state, Server: s.server, Live: s.journal.Live, Think: config.Think, Rescue: config.aids(aidRescue), Repair: config.aids(aidRepair),
+		State: s.state, Server: s.server, Workspace: config.Tools.Workspace,
+		Live: s.journal.Live, Think: config.Think, Rescue: config.aids(aidRescue), Repair: config.aids(aidRepair),
 	}
 	s.gate = gate.New(s.tools, gate.Options{
 		Session: config.ID, Observe: config.Observe, Lenient: config.aids(aidLeniency), Plan: config.Plan,
@@ -114,7 +114,11 @@ func (s *Session) Use(m model.Model) { s.server.Model = m }
 func (s *Session) Frame() event.Frame { return s.state.Frame }
 
 func (s *Session) reframe(ctx context.Context) ([]event.Body, error) {
-	return s.framer.Frame(ctx, s.server.Model, s.tools.Specs())
+	// Native tools are part of the prefix, which an allow-list must not cost the server.
+	if s.config.Observe || s.state.Conversation.IsNative() {
+		return s.framer.Frame(ctx, s.server.Model, s.tools.Specs())
+	}
+	return s.framer.Frame(ctx, s.server.Model, s.tools.Allowed())
 }
 
 // NeedsModel reports whether Use must be called before the input is run.

@@ -3,6 +3,7 @@ package skills
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ type Excerpt struct {
 	LineAt func(offset int) int
 	// Likeness, if set, gives the cosine of the goal and each text.
 	Likeness func(texts []string) []float64
+
+	// scripts are the paths of the skill's own.
+	scripts []string
 }
 
 const (
@@ -52,6 +56,7 @@ func (e Excerpt) Of(skill Loaded) (text string, cut bool) {
 }
 
 func (e Excerpt) shortened(skill Loaded) string {
+	e.scripts = skill.Scripts()
 	body, start := skill.Body, strings.LastIndex(skill.Text(), skill.Body)
 	for len(skill.Files)*len(skill.Root)+len(strings.Join(skill.Files, ", /")) > e.Budget/(2*excerptShares) && len(skill.Files) > 1 {
 		skill.Files, skill.MoreFiles = skill.Files[:len(skill.Files)-1], skill.MoreFiles+1
@@ -108,7 +113,15 @@ func (e Excerpt) byRelevance(sections []document.Section) []int {
 		return scores[i]/best + likenessWeight*likeness[i] - earlyBonus*float64(i)/float64(len(sections))
 	}
 	slices.SortStableFunc(order[1:], func(a, b int) int { return cmp.Compare(worth(b), worth(a)) })
+	// How a script is run has few words of any request, and nothing can be done without it.
+	if at := 1 + slices.IndexFunc(order[1:], func(i int) bool { return e.namesScript(sections[i].Text) }); at > 1 {
+		order = slices.Concat(order[:1], order[at:at+1], order[1:at], order[at+1:])
+	}
 	return order
+}
+
+func (e Excerpt) namesScript(text string) bool {
+	return slices.ContainsFunc(e.scripts, func(script string) bool { return strings.Contains(text, path.Base(script)) })
 }
 
 // standardised tells by how many deviations each text is more like the goal than the others. All are 0 without an embedder.

@@ -2,6 +2,7 @@ package skills_test
 
 import (
 	"context"
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -130,5 +131,30 @@ func TestMeaningAloneLoadsASkillOnlyThroughAnEmbedderThatCrossesLanguages(t *tes
 		r.equal(r.found(request)[0], "glaze-pottery")
 		r.equal(r.search(request).Verdict == skills.ClearWinner, c.loads)
 		r.equal(r.search("数一下文件").Verdict, skills.NothingFits)
+	}
+}
+
+func TestAnExcerptKeepsHowTheScriptsAreRun(t *testing.T) {
+	body := "# Shop\nIt uses shop.py.\n"
+	for i := range 30 {
+		body += fmt.Sprintf("\n## Refunds %d\n%s\n", i, strings.Repeat("A refund goes to the card. ", 8))
+	}
+	skill := skills.Loaded{Name: "shop", Root: "/skills/shop", Files: []string{"scripts/shop.py"}, Body: body + "\n## Tools\nRun `shop.py VERB ID`.\n"}
+	text, cut := skills.Excerpt{Goal: "refund my card", Budget: 3000, Room: 3000, LineAt: func(int) int { return 1 }}.Of(skill)
+	if !cut || !strings.Contains(text, "shop.py VERB ID") {
+		t.Errorf("cut is %t:\n%s", cut, text)
+	}
+}
+
+func TestTheWorkspacesSkillContendsWithAWinnerThatIsNotFarAhead(t *testing.T) {
+	const request = "glaze the pottery before firing"
+	for description, want := range map[string]skills.Verdict{"Glaze pottery before firing.": skills.Unsure, "Sell pottery.": skills.ClearWinner} {
+		r := newRig(t)
+		r.filler("src", 80)
+		r.skill("src/glaze-pottery", "Glaze the pottery before firing.")
+		r.skill("work/.agents/skills/studio", description)
+		r.refresh()
+		r.add("src")
+		r.equal(r.search(request).Verdict, want)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"cinch/skills/internal/document"
+	"cinch/skills/internal/needs"
 	"cinch/skills/internal/scan"
 	"cinch/skills/secret"
 )
@@ -174,6 +175,11 @@ func (s *Selection) Load(arguments string, requestFiles ...string) Loaded {
 	return loaded
 }
 
+// Scripts are the paths of the listed files that the skill runs.
+func (l Loaded) Scripts() []string {
+	return slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool { return !needs.IsScript(file) })
+}
+
 // Problem is empty unless a station failed.
 func (l Loaded) Problem() string {
 	if l.MaterializeError == "" {
@@ -182,11 +188,18 @@ func (l Loaded) Problem() string {
 	return "materialize_error: " + l.MaterializeError
 }
 
+// FilesLead starts the line of Text that lists the files which the body does not name.
+const FilesLead = "Its files: "
+
 // Text is the lean rendering for a prompt.
 func (l Loaded) Text() string {
 	lines := []string{fmt.Sprintf("<skill name=%q root=%q>", l.Name, l.Root)}
+	// Shown a folder that is empty, a small model makes up a script in it.
+	if len(l.Files) == 0 {
+		lines[0] = fmt.Sprintf("<skill name=%q>", l.Name)
+	}
 	if unnamed := slices.DeleteFunc(slices.Clone(l.Files), func(file string) bool { return strings.Contains(l.Body, l.Root+"/"+file) }); len(unnamed) > 0 {
-		files := "Its files: " + l.Root + "/" + strings.Join(unnamed, ", "+l.Root+"/")
+		files := FilesLead + l.Root + "/" + strings.Join(unnamed, ", "+l.Root+"/")
 		if l.MoreFiles > 0 {
 			files += fmt.Sprintf(", and %d more", l.MoreFiles)
 		}
@@ -194,12 +207,4 @@ func (l Loaded) Text() string {
 	}
 	lines = append(lines, l.Problem(), l.ToolNames, l.Body, "</skill>")
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
-}
-
-// Steps lists those of a skill that is one numbered procedure. A model keeps its place in two without help.
-func (l Loaded) Steps() []string {
-	if steps := document.Steps(l.Body); len(steps) > 2 {
-		return steps
-	}
-	return nil
 }

@@ -46,6 +46,21 @@ type evidence struct {
 // than search, so it is left only the near ties. hits are fused by the default ranking. favourite is the skill
 // that the verdict is about, which is one of the menu where none that ranks higher is wanted.
 func (e evidence) judge(hits []Hit) (verdict Verdict, favourite int64) {
+	const near, nearShare = 5, 0.6
+	verdict, favourite = e.weigh(hits)
+	// The workspace's skill was put there for the work that is asked for there, so no other wins over it on scores alone.
+	own := slices.IndexFunc(hits[:min(near, len(hits))], func(h Hit) bool { return e.isOwnMatch(h) && h.Score >= nearShare*hits[0].Score })
+	if !verdict.IsDoubtful() && own >= 0 && !slices.Contains(e.own, favourite) {
+		return Unsure, hits[own].ID
+	}
+	return verdict, favourite
+}
+
+func (e evidence) isOwnMatch(hit Hit) bool {
+	return slices.Contains(e.own, hit.ID) && hit.match.InHead > 0
+}
+
+func (e evidence) weigh(hits []Hit) (verdict Verdict, favourite int64) {
 	// tie is the lead of a hit that is as good as level with the next, and usualLead that of a right one.
 	const tie, menuTie, usualLead, short = 0.01, 0.1, 0.1, 4
 	if len(hits) == 0 || e.words == 0 {
@@ -54,7 +69,7 @@ func (e evidence) judge(hits []Hit) (verdict Verdict, favourite int64) {
 	first, onMenu := hits[0], slices.DeleteFunc(slices.Clone(hits), func(h Hit) bool { return !slices.Contains(e.menu, h.ID) })
 	odds := func(lead float64) float64 { return e.libraryOdds(first, lead, coverage(hits)) }
 	best, menuOdds := e.bestOf(onMenu, coverage(hits))
-	own := slices.IndexFunc(onMenu, func(h Hit) bool { return slices.Contains(e.own, h.ID) && h.match.InHead > 0 })
+	own := slices.IndexFunc(onMenu, e.isOwnMatch)
 	switch isOnMenu := slices.Contains(e.menu, first.ID); {
 	case !isOnMenu && lead(hits) < tie && odds(usualLead) >= 0:
 		return Unsure, first.ID

@@ -170,8 +170,6 @@ type Effects struct {
 	Loaded []Skill     `json:"loaded,omitempty"`
 	// Image is shown beside View to a model that has vision.
 	Image *Image `json:"image,omitempty"`
-	// Procedure holds the numbered steps of the skill that was loaded.
-	Procedure []string `json:"procedure,omitempty"`
 	// Replaced holds the kept notes that Note contradicts.
 	Replaced []string `json:"replaced,omitempty"`
 	// Found names the tools that a search brought into the prompt.
@@ -230,6 +228,9 @@ type Skill struct {
 	Hash string `json:"hash"`
 	// ToolsOff is set when the user did not approve its tools.
 	ToolsOff bool `json:"tools_off,omitempty"`
+	// HasScripts is set if it has any to run, and HasManifest if it has a harness.yaml.
+	HasScripts  bool `json:"has_scripts,omitempty"`
+	HasManifest bool `json:"has_manifest,omitempty"`
 }
 
 // Subject is the argument that best tells a person what the call is about.

@@ -14,8 +14,6 @@ type Facts struct {
 	Repository bool `json:"repository_changed,omitempty"`
 	// Ended holds the commands of the background jobs that were ended with the run.
 	Ended []string `json:"jobs_ended,omitempty"`
-	// Untaken holds the steps of a skill's procedure that the model never said it was on.
-	Untaken []string `json:"steps_not_taken,omitempty"`
 	// Incomplete is set when a call may have changed files that Changed lacks.
 	Incomplete bool `json:"incomplete,omitempty"`
 }
@@ -78,9 +76,6 @@ func (f Facts) Lines() (lines []string) {
 	}
 	for _, failure := range f.Failed {
 		lines = append(lines, failure.String())
-	}
-	for _, step := range f.Untaken {
-		lines = append(lines, "step not taken up: "+step)
 	}
 	return lines
 }

@@ -117,10 +117,12 @@ const (
 	SameResult     Cause = "same_result"
 	BadScript      Cause = "bad_script"
 	UnknownBlock   Cause = "unknown_block"
-	QuotedCall     Cause = "quoted_call"
-	Steering       Cause = "steering"
-	Recalled       Cause = "recalled"
-	Instructed     Cause = "instructed"
+	// NoSuchFile follows a reply that was stopped as it began an edit of a file that is not there.
+	NoSuchFile Cause = "no_such_file"
+	QuotedCall Cause = "quoted_call"
+	Steering   Cause = "steering"
+	Recalled   Cause = "recalled"
+	Instructed Cause = "instructed"
 )
 
 // Discards says why the reply before a hint could not be used. It is empty for any other hint.
@@ -129,6 +131,7 @@ func (c Cause) Discards() string {
 		EmptyReply: "it was empty", BotchedCall: "its call was malformed", InventedResult: "it began to make up a result",
 		LoopingReply: "it kept repeating itself", CutReply: "it was cut off", RepeatedCall: "it repeated a call that keeps failing",
 		BadScript: "its command does not parse", QuotedCall: "it went on after its call", UnknownBlock: "its block is no call",
+		NoSuchFile: "it edited a file that is not there",
 	}[c]
 }
 
@@ -184,8 +187,6 @@ type Reply struct {
 	Botched bool  `json:"botched,omitempty"`
 	Rescued bool  `json:"rescued,omitempty"`
 	Usage   Usage `json:"usage"`
-	// OnStep is the step of a skill's procedure that the model says it is on.
-	OnStep int `json:"on_step,omitempty"`
 	// Kept, if set, is what later requests hold in place of Text.
 	Kept string `json:"kept,omitempty"`
 	// CacheMiss says why the server had to read again what it had been sent before.

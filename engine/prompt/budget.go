@@ -91,7 +91,7 @@ func sizeOf(messages []model.Message) (bytes int) {
 }
 
 func (c *Conversation) size() int {
-	bytes := len(c.frame.System) + sizeOf(c.demonstrations()) + sizeOf(c.messages)
+	bytes := len(c.frame.System) + sizeOf(c.demonstrations()) + sizeOf(c.taught())
 	for _, spec := range c.dialect().Encode(model.Request{Tools: c.frame.Tools, Format: json.RawMessage("{}")}).Tools {
 		bytes += framing + len(spec.Name) + len(spec.Description) + len(spec.Parameters)
 	}
@@ -123,7 +123,7 @@ func (c *Conversation) Shares(skillTexts []string) Shares {
 		return Shares{}
 	}
 	size, tokens := c.size(), c.Tokens()
-	prompt, talk, skills := len(c.frame.System)+sizeOf(c.demonstrations()), sizeOf(c.messages), 0
+	prompt, talk, skills := len(c.frame.System)+sizeOf(c.demonstrations()), sizeOf(c.taught()), 0
 	for _, text := range skillTexts {
 		if c.Holds(strings.TrimSpace(text)) {
 			skills = min(skills+len(text), talk)
@@ -177,7 +177,7 @@ func (c *Conversation) OldestKept(newest int) int { return c.dropped + len(c.mes
 func (c *Conversation) compact(text string, keep int) {
 	keep = min(max(keep, 0), len(c.messages))
 	kept := c.messages[len(c.messages)-keep:]
-	c.dropped, c.listing = c.dropped+len(c.messages)-keep, ""
+	c.dropped, c.listing, c.lessons = c.dropped+len(c.messages)-keep, "", nil
 	var images []event.Image
 	if keep > 0 && kept[0].Role == model.User {
 		text, images, kept = text+"\n\n"+kept[0].Content, kept[0].Images, kept[1:]

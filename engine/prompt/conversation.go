@@ -34,7 +34,8 @@ type Conversation struct {
 	// retries is set while the next reply is another try, and retried if the latest was one.
 	retries, retried bool
 	course           course
-	procedure        event.Procedure
+	lessons          []lesson
+	flow             []event.FlowStep
 	// listing is the last workspace listing shown; an unchanged one is not repeated.
 	listing string
 	// dropped counts the messages that compactions took away.
@@ -45,20 +46,24 @@ type Conversation struct {
 // IsNative reports whether the model makes the server's own tool calls.
 func (c *Conversation) IsNative() bool { return c.dialect() == dialect.Named(dialect.Native) }
 
-func (c *Conversation) dialect() dialect.Dialect { return dialect.Named(c.frame.Dialect) }
+func (c *Conversation) dialect() dialect.Dialect { return dialect.Of(c.frame) }
 
 // Apply adds one event.
 func (c *Conversation) Apply(body event.Body) {
-	c.procedure.Apply(body)
 	switch e := body.(type) {
 	case event.Frame:
+		becomesHeld := dialect.IsHeld(e) && !dialect.IsHeld(c.frame)
 		c.frame = e
 		c.describeTools()
+		// With a flow, its note says how to reply.
+		if becomesHeld && c.open && len(c.flow) == 0 {
+			c.add(c.dialect().Cue(dialect.Guided))
+		}
 	case event.User:
-		c.course = course{request: repeatable(e.Text)}
+		c.course, c.flow = course{request: repeatable(e.Text)}, nil
 		c.addRequest(strings.TrimSpace(e.Text + "\n\n" + e.Attachment))
 	case event.Hint:
-		c.retries = c.retries || e.Cause.Discards() != "" && e.Cause != event.QuotedCall || e.Cause == event.SameResult
+		c.retries = c.retries || e.Cause.Discards() != "" && e.Cause != event.QuotedCall && e.Cause != event.NoSuchFile || e.Cause == event.SameResult
 		c.open = c.open || e.Cause.Discards() != "" && len(c.messages) > 0 && c.newest().Role == model.Tool
 		c.add(e.Text)
 		if e.Cause == event.Steering {
@@ -72,6 +77,8 @@ func (c *Conversation) Apply(body event.Body) {
 	case event.Compaction:
 		c.compact(e.Text, e.Keep)
 		c.describeTools()
+	case event.Flow:
+		c.flow = e.Steps
 	case event.Unload:
 		c.add(e.Text)
 	case event.Undo:
@@ -94,6 +101,7 @@ func (c *Conversation) Apply(body event.Body) {
 
 func (c *Conversation) addRequest(request string) {
 	c.open, c.fresh, c.retries, c.ending = false, c.owed > 0, false, ""
+	c.course.joined = len(c.messages) > 0 && c.newest().Role == model.User
 	if lead := c.dialect().Lead(); lead != "" {
 		request = lead + request
 		c.ending = request
@@ -139,10 +147,8 @@ func (c *Conversation) applyResult(result event.Result) {
 	}
 	if call.Origin != event.ByModel {
 		defer c.attach(result.Image)
-		if c.addUnasked(call, result); len(result.Procedure) > 0 {
-			c.add(c.dialect().Cue(dialect.Numbered))
-		} else if isFirstSkill {
-			c.add(c.dialect().Cue(dialect.Loaded))
+		if c.addUnasked(call, result); isFirstSkill {
+			c.introduce(result.Loaded[0])
 		}
 		return
 	}
@@ -253,7 +259,7 @@ func (c *Conversation) Request() model.Request { return c.request(nil) }
 
 func (c *Conversation) request(format json.RawMessage) model.Request {
 	request := model.Request{
-		Messages: append([]model.Message{{Role: model.System, Content: c.frame.System}}, c.messages...),
+		Messages: append([]model.Message{{Role: model.System, Content: c.frame.System}}, c.taught()...),
 		Tools:    c.frame.Tools, MaxTokens: OutputCap(c.frame), Format: format,
 	}
 	for i := range request.Messages {
@@ -265,23 +271,12 @@ func (c *Conversation) request(format json.RawMessage) model.Request {
 	if c.retries {
 		request.Temperature = retryTemperature
 	}
+	if dialect.IsHeld(c.frame) {
+		request.Tools = legalNow(request.Tools, c.flow)
+	}
 	request = c.dialect().Encode(request)
 	request.Messages = slices.Insert(request.Messages, 1, c.demonstrations()...)
 	return request
-}
-
-// demonstrations end with a whole task, since a small model takes most after what it saw last.
-func (c *Conversation) demonstrations() (messages []model.Message) {
-	const lastTask = 2
-	examples := c.frame.Examples
-	if c.frame.Setting != "" {
-		examples = slices.Insert(slices.Clone(examples), max(len(examples)-lastTask, 0), event.Example{User: c.frame.Setting, Assistant: "Noted."})
-	}
-	for _, example := range examples {
-		messages = append(messages,
-			model.Message{Role: model.User, Content: example.User}, model.Message{Role: model.Assistant, Content: example.Assistant})
-	}
-	return messages
 }
 
 // Aside is Request with a question added, whose reply has a format. It shares all of the

@@ -6,6 +6,7 @@ import (
 
 	"cinch/engine/event"
 	"cinch/engine/model/dialect"
+	"cinch/skills"
 )
 
 // course is how a task has gone so far, as far as that chooses the cue after a step.
@@ -14,9 +15,13 @@ type course struct {
 	request, shortSkill string
 	// guided is set once the task has loaded a skill, and changed once it has changed a file.
 	guided, changed bool
+	// joined is set if the request became part of a message that was sent, and had no reply.
+	joined bool
 	// failed is set once a call of the present step has. refusal is its error, unless it was a command that ran.
 	failed  bool
 	refusal string
+	// misused is set if the last call that failed ran a skill's script.
+	misused bool
 	// failedBefore counts the steps in a row that failed before the present one.
 	failedBefore int
 	// failing is the command that last failed, until it works or another has changed something.
@@ -35,6 +40,7 @@ func (c *course) note(call event.Call, result event.Result) {
 	c.changed = c.changed || result.Touched.Any()
 	if !result.Worked() {
 		c.failed, c.refusal = true, repeatable(result.ErrorMessage)
+		c.misused = call.Tool == "shell" && result.ErrorCode == "" && scriptRun.MatchString(call.Subject())
 	}
 	// No reminder may press for what the user has since answered otherwise, or refused.
 	if call.Tool == "ask_user" || userSaidNo(result) {
@@ -47,6 +53,9 @@ func (c *course) note(call event.Call, result event.Result) {
 	case result.Touched.Any() || call.Subject() == c.failing:
 		c.failing = ""
 	}
+	if call.Tool == "shell" && result.Worked() {
+		c.shortSkill = withoutScriptsOf(call.Subject(), c.shortSkill)
+	}
 }
 
 func userSaidNo(result event.Result) bool {
@@ -57,14 +66,27 @@ func userSaidNo(result event.Result) bool {
 func (c *course) reminder(outcome dialect.Outcome, last event.Result) string {
 	switch {
 	case outcome == dialect.Guided && c.shortSkill != "" && len(last.Loaded) == 0:
-		return dialect.SkillAgain(c.shortSkill)
+		return c.recalling(dialect.SkillAgain(c.shortSkill))
+	case outcome == dialect.Misused:
+		return c.recalling(dialect.Named(dialect.Blocks).Cue(outcome))
 	case outcome == dialect.Failed && c.refusal != "" && last.Worked():
 		return dialect.FailureAgain(c.refusal)
-	case (outcome == dialect.Printed || outcome == dialect.Changed) && c.changed && c.request != "":
+	case c.request != "" && (outcome == dialect.Guided && len(last.Loaded) == 0 || c.changed && (outcome == dialect.Printed || outcome == dialect.Changed)):
 		return dialect.RequestAgain(c.request)
 	}
 	return ""
 }
+
+// recalling puts the request before a cue, if it may be repeated.
+func (c *course) recalling(cue string) string {
+	if c.request == "" {
+		return cue
+	}
+	return dialect.RequestWas(c.request) + "\n" + cue
+}
+
+// scriptRun is the start of a command that runs a skill's script.
+var scriptRun = regexp.MustCompile(`(?m)^(?:(?:sh|bash|node|python3?) +)?(` + skills.Root + `/\S+)`)
 
 // sourceLine is how tracebacks and compilers point at code.
 var sourceLine = regexp.MustCompile(`\w\.(py|go|rs|java|c|[cm]?[jt]sx?)(", line |:)\d`)
@@ -73,6 +95,8 @@ func (c *course) outcome(last event.Result) dialect.Outcome {
 	switch {
 	case last.Touched != nil && len(last.Touched.Shrunk) > 0 && strings.Contains(last.View, event.RestorePrefix):
 		return dialect.Shrunk
+	case c.failed && c.misused && c.failedBefore < 2 && c.shortSkill == "":
+		return dialect.Misused
 	case c.failed && (sourceLine.MatchString(last.View) || last.ErrorMessage == SameCode()):
 		return dialect.Faulty
 	case c.failed && c.failedBefore >= 2:
@@ -83,8 +107,6 @@ func (c *course) outcome(last event.Result) dialect.Outcome {
 		return dialect.Mended
 	case strings.HasSuffix(last.View, event.NoChange):
 		return dialect.Idle
-	case len(last.Procedure) > 0:
-		return dialect.Numbered
 	case c.guided:
 		return dialect.Guided
 	case last.Touched.Any() && !last.Printed() || last.Tool == "ask_user" || last.Tool == "note":

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -70,6 +71,17 @@ func MalformedCall() string { return render("malformed_call", nil) }
 
 // QuotedCall corrects a reply that went on after its call.
 func QuotedCall() string { return render("quoted_call", nil) }
+
+// placeholder is how usage lines write a value. The shell takes it for two redirections.
+var placeholder = regexp.MustCompile(`<\pL[\pL\pN _./-]*>`)
+
+// BadScript corrects a command that does not parse. It is empty unless a placeholder is left in it.
+func BadScript(command string) string {
+	if left := placeholder.FindString(command); left != "" {
+		return render("placeholder", left)
+	}
+	return ""
+}
 
 // RepeatedCall corrects a call that keeps failing.
 func RepeatedCall() string { return render("repeated_call", nil) }

@@ -94,19 +94,3 @@ func flowPlan(flow event.Flow) sdk.SessionUpdate {
 	}
 	return sdk.UpdatePlan(entries...)
 }
-
-// procedurePlan leaves pending a step that the model never took up. An answer takes up the last.
-func procedurePlan(procedure event.Procedure, answered bool) sdk.SessionUpdate {
-	var entries []sdk.PlanEntry
-	for i, step := range procedure.Steps {
-		entry := sdk.PlanEntry{Content: step, Priority: sdk.PlanEntryPriorityMedium, Status: sdk.PlanEntryStatusPending}
-		switch number := i + 1; {
-		case number == procedure.On() && !answered:
-			entry.Status = sdk.PlanEntryStatusInProgress
-		case slices.Contains(procedure.Taken, number), answered && number == len(procedure.Steps):
-			entry.Status = sdk.PlanEntryStatusCompleted
-		}
-		entries = append(entries, entry)
-	}
-	return sdk.UpdatePlan(entries...)
-}

@@ -20,8 +20,7 @@ type updates struct {
 
 	calls map[string]event.Call
 	// asking is the call that the waiting form is about.
-	asking    string
-	procedure event.Procedure
+	asking string
 	// written is the present reply so far, and streamed the part of it that was sent. said is the last reply.
 	written, streamed, said string
 	// spoke is set once the turn has text, from which the next must stand apart. thought is set once the reply's reasoning was streamed.
@@ -74,10 +73,6 @@ func (u *updates) extend(text string) {
 }
 
 func (u *updates) Event(e event.Event) {
-	before := u.procedure
-	if u.procedure.Apply(e.Body); len(u.procedure.Steps) > 0 && (len(before.Steps) == 0 || before.On() != u.procedure.On()) {
-		u.send(procedurePlan(u.procedure, false))
-	}
 	switch body := e.Body.(type) {
 	case event.Reply:
 		// Another try goes on from what was streamed, if it starts alike.
@@ -131,9 +126,7 @@ func (u *updates) end(end event.End) {
 	if text := strings.TrimSpace(end.Text); end.Form == nil && end.Reason != event.Failed && text != u.said {
 		u.say(text)
 	}
-	if u.said, u.written, u.streamed = "", "", ""; end.Reason == event.Done && !end.Aside && u.procedure.On() > 0 {
-		u.send(procedurePlan(u.procedure, true))
-	}
+	u.said, u.written, u.streamed = "", "", ""
 	if facts := view.Facts(end); len(facts) > 0 {
 		u.say(fence("", "facts: "+strings.Join(facts, "\nfacts: ")))
 	}

@@ -78,7 +78,9 @@ func searchFor(names []string) event.Call {
 }
 
 var (
-	term     = regexp.MustCompile(`\pL[\pL\pN_-]{2,}`)
+	term = regexp.MustCompile(`\pL[\pL\pN_-]{2,}`)
+	// setting is a line of a configuration, which is read whole to be edited.
+	setting  = regexp.MustCompile(`^([\w.-]+ = |\[[\w.-]+\]$)`)
 	codeWord = regexp.MustCompile(`[\w$]+`)
 	// identifier is a name in snake case or camel case, which is the same in any language.
 	identifier = regexp.MustCompile(`\b[A-Za-z][A-Za-z0-9]*_\w+|\b[A-Za-z][a-z]+[A-Z]\w+`)
@@ -126,7 +128,7 @@ func namedFunctions(path, content, request string) (calls []event.Call) {
 func holdsRecords(content string) bool {
 	const many = 12
 	lines := strings.Split(strings.TrimSpace(content), "\n")
-	return len(lines) > many && !slices.ContainsFunc(lines, func(line string) bool { return line == "" || strings.ContainsAny(line[:1], " \t\r") })
+	return len(lines) > many && !setting.MatchString(lines[len(lines)/2]) && !slices.ContainsFunc(lines, func(line string) bool { return line == "" || strings.ContainsAny(line[:1], " \t\r") })
 }
 
 // rarestLine is the first line with the longest of a request's words that a file has on just a few lines, none of

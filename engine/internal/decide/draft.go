@@ -3,6 +3,7 @@ package decide
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -24,10 +25,10 @@ const requestBytes = 400
 // Draft takes the first open call, an edit in words, one move towards its text. A small model says well what should
 // change, and rewrites well a text that it is shown, but cannot quote one to replace. The text is read through the gate.
 // A change that is itself a whole function needs no draft.
-func (d *Decider) Draft(ctx context.Context, root string) ([]event.Body, error) {
+func (d *Decider) Draft(ctx context.Context) ([]event.Body, error) {
 	call := d.State.Calls.Open[0]
 	edit := prompt.Edit{Path: call.Subject(), Change: builtin.WithoutFooter(call.Described()), Request: tool.Clip(d.State.Task.Request, requestBytes)}
-	content := workspace.Text(root, edit.Path)
+	content := workspace.Text(d.Workspace, edit.Path)
 	rewrite, isCode := outline.Rewritten(edit.Path, content, edit.Change)
 	if call.Source == nil {
 		first, lines := rewrite.First, rewrite.Last-rewrite.First+1
@@ -39,7 +40,7 @@ func (d *Decider) Draft(ctx context.Context, root string) ([]event.Body, error) 
 		return d.State.Calls.New(read), nil
 	}
 	if call.Source.ErrorCode == tool.NotFound {
-		return []event.Body{tool.Failure(call.Call, noFile(root, edit.Path))}, nil
+		return []event.Body{tool.Failure(call.Call, tool.Errorf(tool.NotFound, "%s", noFile(d.Workspace, edit.Path)))}, nil
 	}
 	page, err := builtin.PageOf(*call.Source)
 	if err != nil {
@@ -63,12 +64,19 @@ func (d *Decider) Draft(ctx context.Context, root string) ([]event.Body, error) 
 	return []event.Body{tool.Failure(call.Call, unchanged)}, nil
 }
 
-// noFile points to the one file of that name in another folder, if there is one.
-func noFile(root, name string) error {
+// namesake is the one file of that name in another folder, if there is one.
+func namesake(root, name string) string {
 	if others := workspace.Alluded(root, path.Base(name)); len(others) == 1 && path.Base(others[0]) == path.Base(name) {
-		return tool.Errorf(tool.NotFound, "There is no %s. There is %s: if you mean that, send the edit again with its path.", name, others[0])
+		return others[0]
 	}
-	return tool.Errorf(tool.NotFound, "There is no %s. If it is new, send its text in a block that opens with ```write_file %[1]s", name)
+	return ""
+}
+
+func noFile(root, name string) string {
+	if other := namesake(root, name); other != "" {
+		return fmt.Sprintf("There is no %s. There is %s: if you mean that, send the edit again with its path.", name, other)
+	}
+	return fmt.Sprintf("There is no %s. If it is new, send its text in a block that opens with ```write_file %[1]s", name)
 }
 
 // bestDraft asks once more for a draft that cannot be used, and once for one that may have lost lines. What the model then writes, it means.

@@ -3,6 +3,8 @@ package decide
 import (
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -66,7 +68,7 @@ func (d *Decider) listen(ctx context.Context) (answer heard, err error) {
 	if reply.Cut || answer.strayed != nil && frame.Dialect != dialect.Native {
 		return answer, nil
 	}
-	if answer.Decoded = dialect.Named(frame.Dialect).Decode(reply, frame.Tools); d.Rescue {
+	if answer.Decoded = dialect.Of(frame).Decode(reply, frame.Tools); d.Rescue {
 		answer.rescue(frame, stopped)
 	}
 	return answer, nil
@@ -112,13 +114,31 @@ func (d *Decider) runsOn(text, latest string) bool {
 }
 
 func (d *Decider) strayed(text string) *event.Hint {
-	switch {
+	switch path := dialect.EditBegun(text); {
+	// A small model starts a new file as an edit, and would have to write all of it twice.
+	case path != "" && d.doubts(event.NoSuchFile) && d.isNew(path):
+		return &event.Hint{Cause: event.NoSuchFile, Text: noFile(d.Workspace, path)}
 	case d.doubts(event.InventedResult) && rescue.Invents(text):
 		return &event.Hint{Cause: event.InventedResult, Text: prompt.InventedResult()}
 	case d.doubts(event.LoopingReply) && rescue.Loops(text):
 		return &event.Hint{Cause: event.LoopingReply, Text: prompt.LoopingReply()}
 	}
 	return nil
+}
+
+// isNew is true of a file that the model may create. What may be known of one outside the workspace, or of a namesake, the gate decides.
+func (d *Decider) isNew(path string) bool {
+	frame := d.State.Frame
+	if frame.Dialect != dialect.Blocks || !slices.ContainsFunc(frame.Tools, func(t event.ToolSpec) bool { return t.Name == "write_file" }) {
+		return false
+	}
+	root, err := os.OpenRoot(d.Workspace)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	_, err = root.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(path, ":~$") && namesake(d.Workspace, path) == ""
 }
 
 func (d *Decider) show(delta model.Delta) {

@@ -16,10 +16,11 @@ import (
 
 // Decider turns the model's replies into events. It commits none.
 type Decider struct {
-	State  *task.State
-	Server *Server
-	Live   func(event.Live)
-	Think  bool
+	State     *task.State
+	Server    *Server
+	Workspace string
+	Live      func(event.Live)
+	Think     bool
 	// Rescue recovers calls that were written as text, and Repair asks again for a reply that cannot be used.
 	Rescue, Repair bool
 	// Spell decodes the name of a call's tool. It may be nil.
@@ -58,7 +59,6 @@ func (d *Decider) Step(ctx context.Context) ([]event.Body, error) {
 		}
 		return []event.Body{reply, *hint}, nil
 	}
-	reply.OnStep = d.State.Task.Procedure.Marked(reply.Text)
 	var calls []event.Call
 	for _, made := range answer.Calls {
 		call := event.Call{Tool: made.Tool, Args: made.Args, Origin: event.ByModel}
@@ -90,7 +90,7 @@ func (d *Decider) judge(answer heard) *event.Hint {
 	for _, call := range answer.Calls {
 		command := event.Call{Args: call.Args}.Subject()
 		if call.Tool == "shell" && d.doubts(event.BadScript) && workspace.ParseShell(command) != nil {
-			return &event.Hint{Cause: event.BadScript}
+			return &event.Hint{Cause: event.BadScript, Text: prompt.BadScript(command)}
 		}
 		futile = futile && d.State.Task.Progress.Futile(task.Key(call.Tool, call.Args))
 	}

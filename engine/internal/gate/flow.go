@@ -11,7 +11,6 @@ import (
 	"cinch/engine/flow"
 	"cinch/engine/harness"
 	"cinch/engine/internal/task"
-	"cinch/engine/prompt"
 	"cinch/engine/tool"
 )
 
@@ -176,11 +175,6 @@ func (f Flows) Note() []event.Body {
 	if len(at.Steps) == 0 || at.Noted {
 		return nil
 	}
-	note := prompt.Progress(at.Steps, at.Undone)
-	// A small model that reads a mere report last goes on writing the report.
-	due := slices.IndexFunc(at.Steps, func(step event.FlowStep) bool { return step.Required && step.Status == event.StepReady })
-	if due >= 0 && !trouble.Refused && !trouble.Broken {
-		note += "\n" + prompt.CallNow(at.Steps[due].Tool)
-	}
+	note := f.state.Conversation.FlowNote(at.Undone, !trouble.Refused && !trouble.Broken)
 	return []event.Body{event.Hint{Cause: event.Progress, Text: note}}
 }

@@ -82,6 +82,13 @@ func (b *Toolbox) Update(ctx context.Context) error {
 // Specs are the tools that the model is told of.
 func (b *Toolbox) Specs() []event.ToolSpec { return b.offered.Specs() }
 
+// Allowed are the Specs that every allow-list of the task has.
+func (b *Toolbox) Allowed() []event.ToolSpec {
+	return slices.DeleteFunc(slices.Clone(b.Specs()), func(spec event.ToolSpec) bool {
+		return slices.ContainsFunc(b.guards, func(g guard) bool { return g.binds && g.Allow != nil && !slices.Contains(g.Allow, spec.Name) })
+	})
+}
+
 // keepShadowed stops anyone from shedding a skill's limits with another skill of the same name, which the agent could write.
 func (b *Toolbox) keepShadowed(ctx context.Context) error {
 	for _, loaded := range b.state.Skills.Loaded {

@@ -21,12 +21,11 @@ type Task struct {
 	// Bound names the skills whose flow, allow-list and limits hold.
 	Bound []string
 
-	Flow      Flow
-	Procedure event.Procedure
-	Progress  Progress
-	Trouble   Trouble
-	Lead      Lead
-	effects   effects
+	Flow     Flow
+	Progress Progress
+	Trouble  Trouble
+	Lead     Lead
+	effects  effects
 
 	chosen bool
 	// checked is set once the check has passed for Answer.
@@ -52,7 +51,6 @@ func newTask(request event.User, firstRan int) Task {
 
 func (t *Task) apply(body event.Body) {
 	t.Flow.apply(body)
-	t.Procedure.Apply(body)
 	t.Progress.apply(body)
 	t.Trouble.apply(body)
 	t.effects.apply(body)
@@ -118,6 +116,5 @@ func (t *Task) Facts(late *event.Touched) *event.Facts {
 	all.changed = slices.Clone(all.changed)
 	all.touch(late)
 	facts := all.facts()
-	facts.Untaken = t.Procedure.Untaken(t.Answer != "")
 	return facts
 }

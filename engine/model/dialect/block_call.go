@@ -64,7 +64,7 @@ func (b block) calls(tools []event.ToolSpec) ([]model.Call, error) {
 	case label == "call" && subject != "":
 		return jsonCall(subject, b.body)
 	// No language's name has an underscore, so such a label can only be the tool.
-	case !strings.Contains(label, "_") || !slices.ContainsFunc(tools, func(t event.ToolSpec) bool { return t.Name == label }):
+	case !strings.Contains(label, "_") || !isTool(label, tools):
 		return nil, nil
 	case subject == "" && isJSON:
 		return []model.Call{{Tool: label, Args: args}}, nil
@@ -85,6 +85,11 @@ func (b block) calls(tools []event.ToolSpec) ([]model.Call, error) {
 		return shortArgs{Path: subject, Change: code}.of(label), nil
 	}
 	return edits(subject, b.body)
+}
+
+// isTool is true also of one that the protocol teaches and the task does not allow, so that the gate refuses its call.
+func isTool(name string, tools []event.ToolSpec) bool {
+	return slices.Contains(inProtocol, name) || slices.ContainsFunc(tools, func(t event.ToolSpec) bool { return t.Name == name })
 }
 
 // imitatesCall is true of a block under a label that is neither a call's nor a language's, in a reply with a call's shape.

@@ -15,11 +15,16 @@ type blocks struct{ worded }
 
 func (blocks) Protocol() string { return text("blocks") }
 
-// Demonstrations are turns that follow each other in one file, each under a line of its own that names who speaks.
-func (b blocks) Demonstrations() (examples []event.Example) {
-	source := text("demonstrations")
-	for _, outcome := range []Outcome{Printed, Changed, Numbered, Guided, Faulty} {
-		source = strings.ReplaceAll(source, "{{"+string(outcome)+"}}", b.Cue(outcome))
+func (blocks) Demonstrations() []event.Example { return examplesIn("demonstrations") }
+
+// Lesson demonstrates in blocks how a skill is used that is Loaded, Scripted or Stepwise.
+func Lesson(kind Outcome) []event.Example { return examplesIn("lesson_" + string(kind)) }
+
+// examplesIn reads turns that follow each other in one file, each under a line of its own that names who speaks.
+func examplesIn(name string) (examples []event.Example) {
+	source := text(name)
+	for _, outcome := range []Outcome{Printed, Changed, Loaded, Scripted, Stepwise, Guided, Faulty} {
+		source = strings.ReplaceAll(source, "{{"+string(outcome)+"}}", blocks{}.Cue(outcome))
 	}
 	for _, turn := range strings.Split(source, "=== user\n")[1:] {
 		user, assistant, _ := strings.Cut(turn, "=== assistant\n")
@@ -70,6 +75,19 @@ func (blocks) Decode(reply model.Reply, tools []event.ToolSpec) Decoded {
 		decoded.Text, decoded.Calls = strings.TrimSpace(reply.Text[:start]), slices.Concat(calls, reply.Calls)
 	}
 	return decoded
+}
+
+// EditBegun is the file of a reply whose first block has just opened as an edit. It is empty at any other point.
+func EditBegun(reply string) string {
+	found := fencedBlocks(reply)
+	if len(found) != 1 || found[0].closed || strings.Count(reply[found[0].start:], "\n") != 1 {
+		return ""
+	}
+	path, isEdit := strings.CutPrefix(found[0].info, "edit_file ")
+	if !isEdit {
+		return ""
+	}
+	return strings.Trim(path, ` "'`)
 }
 
 func (blocks) Write(reply model.Reply) model.Reply {

@@ -50,14 +50,18 @@ const (
 	Idle Outcome = "idle"
 	// Loaded is the loading of a skill for a request.
 	Loaded Outcome = "loaded"
-	// Numbered is the loading of one that is a numbered procedure.
-	Numbered Outcome = "numbered"
+	// Scripted is the loading of one that has scripts.
+	Scripted Outcome = "scripted"
+	// Stepwise is the loading of one that is short enough to follow line by line, or that has a manifest.
+	Stepwise Outcome = "stepwise"
 	// Guided is a step that worked, in a task that has a skill.
 	Guided Outcome = "guided"
 	// Mended is a change to a file, after a command that failed.
 	Mended Outcome = "mended"
 	Shrunk Outcome = "shrunk"
 	Failed Outcome = "failed"
+	// Misused is the failure of a skill's script.
+	Misused Outcome = "misused"
 	// Stuck is the third failure in a row, or a later one.
 	Stuck Outcome = "stuck"
 	// Faulty is a failure that points at a line of source.
@@ -107,18 +111,16 @@ func text(name string) string {
 	return strings.TrimSpace(string(content))
 }
 
-// NextStep reminds a model of the step that follows the one which it named.
-func NextStep(number int, step string) string { return fmt.Sprintf(text("next_step"), number, step) }
-
-// LastStep is NextStep at the end of a procedure, which is often the answer itself.
-// It has no number, since a reply that starts with one goes on to a call.
-func LastStep(step string) string { return fmt.Sprintf(text("last_step"), step) }
-
 // SkillAgain repeats a short skill, since a small model does its first line and then claims the rest.
-func SkillAgain(instructions string) string { return fmt.Sprintf(text("skill_again"), instructions) }
+func SkillAgain(instructions string) string {
+	return fmt.Sprintf(text("skill_again"), instructions) + "\n\n" + worded{}.Cue(Guided)
+}
 
-// RequestAgain repeats the request after a step, since a small model forgets its later parts.
-func RequestAgain(request string) string { return fmt.Sprintf(text("request_again"), request) }
+// RequestWas repeats the request after a step, since a small model forgets its later parts.
+func RequestWas(request string) string { return fmt.Sprintf(text("request_was"), request) }
+
+// RequestAgain also asks for those parts.
+func RequestAgain(request string) string { return RequestWas(request) + "\n" + text("request_again") }
 
 // FailureAgain repeats the error of a call that others followed, since a small model heeds only the last result.
 func FailureAgain(message string) string { return fmt.Sprintf(text("failure_again"), message) }

@@ -162,7 +162,7 @@ func TestAnyCallThatIsWrittenDecodesToItself(t *testing.T) {
 }
 
 func TestEachDemonstrationIsWrittenAsItWouldBeSentBack(t *testing.T) {
-	examples := blocks{}.Demonstrations()
+	examples := slices.Concat(blocks{}.Demonstrations(), Lesson(Loaded), Lesson(Scripted), Lesson(Stepwise))
 	if len(examples) == 0 {
 		t.Fatal("there are none")
 	}

@@ -12,14 +12,8 @@ func (native) Protocol() string                    { return text("native") }
 func (native) Demonstrations() []event.Example     { return nil }
 func (native) Describe(event.ToolSpec) string      { return "" }
 func (native) Lead() string                        { return "" }
+func (native) Cue(Outcome) string                  { return "" }
 func (native) Write(reply model.Reply) model.Reply { return reply }
-
-func (native) Cue(outcome Outcome) string {
-	if outcome == Numbered {
-		return text("native_numbered")
-	}
-	return ""
-}
 
 // Encode is never quite greedy, since the makers of models that reason warn that they then loop.
 func (native) Encode(request model.Request) model.Request {

@@ -55,8 +55,6 @@ type Config struct {
 	Tracker *workspace.Tracker
 	// MapFolder, if set, keeps what is known of workspaces' code between runs.
 	MapFolder string
-	// Procedures is set when a skill's numbered steps are walked.
-	Procedures bool
 	// Memory is nil where notes are only stored, and never replaced or recalled.
 	Memory *memory.Book
 

@@ -217,11 +217,10 @@ func (l *loading) outcome(ctx context.Context, refused []string) tool.Outcome {
 			part.note += "\nThe user did not approve this skill's tools, so they are off."
 		}
 		data.Skills, parts, names = append(data.Skills, loaded), append(parts, part), append(names, loaded.Name)
-		outcome.Loaded = append(outcome.Loaded, event.Skill{Name: loaded.Name, Hash: loaded.Hash, ToolsOff: off})
-		// A manifest's flow is the stronger record of what remains.
-		if _, bound := selection.Manifest(); l.Procedures && len(l.selections) == 1 && !request.Reloads && !bound {
-			outcome.Procedure = loaded.Steps()
-		}
+		_, hasManifest := selection.Manifest()
+		outcome.Loaded = append(outcome.Loaded, event.Skill{
+			Name: loaded.Name, Hash: loaded.Hash, ToolsOff: off, HasScripts: len(loaded.Scripts()) > 0, HasManifest: hasManifest,
+		})
 		if loaded.MaterializeError != "" {
 			names[len(names)-1] += " (" + loaded.Problem() + ")"
 		}

@@ -71,30 +71,12 @@ func (p state) facts(width int) []string {
 	return slices.Concat(
 		p.labelled("Goal", goal...),
 		p.labelled("Step", p.gauge(s.Step, s.MaxSteps, fmt.Sprintf("%d of %d", s.Step, s.MaxSteps), room)),
-		p.labelled("Skill", p.procedure(room)...),
 		p.labelled("Context", p.gauge(s.Context, s.Window, tokens(s.Context)+" of "+tokens(s.Window), room)),
 		p.labelled("Tokens", p.shares(room)...),
 		p.labelled("Loaded", loaded...),
 		p.labelled("Notes", notes...),
 		p.ledger(room),
 	)
-}
-
-// procedure shows a few steps around the one that the model is on.
-func (p state) procedure(width int) (lines []string) {
-	const shown = 5
-	way := p.State.Procedure
-	first := max(min(way.On()-2, len(way.Steps)-shown), 0)
-	for i := first; i < min(first+shown, len(way.Steps)); i++ {
-		mark := p.Muted.Render("○")
-		if i+1 == way.On() && p.State.Unfinished() {
-			mark = p.Accent.Render("▸")
-		} else if slices.Contains(way.Taken, i+1) {
-			mark = p.Good.Render("●")
-		}
-		lines = append(lines, mark+" "+plain.Line(fmt.Sprintf("%d. %s", i+1, way.Steps[i]), width-2))
-	}
-	return lines
 }
 
 // shares says where the next request's tokens go.

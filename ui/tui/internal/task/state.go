@@ -21,7 +21,6 @@ type State struct {
 	Step, MaxSteps int
 	Steps          []*Step
 	Flow           []event.FlowStep
-	Procedure      event.Procedure
 	Choice         *event.Choice
 	// ChoiceAt counts the steps that came before Choice.
 	ChoiceAt int
@@ -48,7 +47,6 @@ type State struct {
 // Apply takes in the next event.
 func (s *State) Apply(e event.Event) {
 	s.Events++
-	s.Procedure.Apply(e.Body)
 	switch body := e.Body.(type) {
 	case event.User:
 		s.Goal, s.Step, s.MaxSteps, s.Ended = body.Text, 0, cmp.Or(body.MaxSteps, s.MaxSteps), ""
