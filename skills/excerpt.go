@@ -46,9 +46,13 @@ func (e Excerpt) Of(skill Loaded) (text string, cut bool) {
 		text, cut = e.shortened(skill), true
 	}
 	found, ok := e.guideFor(skill, text)
+	// Beside a script, a passage only draws a small model away from running it.
+	if !ok && len(skill.Scripts()) == 0 {
+		found, ok = e.passageFor(skill)
+	}
 	const least = 600
 	frame := fmt.Sprintf("\n<file path=%q>\n%%s\n</file>", strings.ReplaceAll(found.path, "%", "%%"))
-	if room := min(e.Budget, e.Room-len(text)) - len(frame); ok && room >= min(least, len(found.text)) {
+	if room := min(e.Budget, e.Room-len(text)) - len(frame); ok && room >= min(least, len(found.text)) && (!found.isPart || room >= len(found.text)) {
 		lineAt := func(offset int) int { return 1 + strings.Count(found.text[:offset], "\n") }
 		text += fmt.Sprintf(frame, e.sections(found.text, room, lineAt))
 	}

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -11,7 +12,11 @@ import (
 )
 
 // guide is a reference file that a skill's body points to.
-type guide struct{ path, text string }
+type guide struct {
+	path, text string
+	// isPart is set if text is one passage of it.
+	isPart bool
+}
 
 func isGuide(file File) bool {
 	return slices.Contains([]string{".md", ".txt"}, strings.ToLower(path.Ext(file.Path))) && len(file.Content) <= document.MaxSize &&
@@ -58,4 +63,37 @@ func (e Excerpt) guideFor(skill Loaded, shown string) (guide, bool) {
 		return guides[slices.Index(likeness, slices.Max(likeness))], true
 	}
 	return guide{}, false
+}
+
+// passageFor finds, in the files that the body points to, the passage that matches the goal better than any of the body's.
+// The line that points to a table of facts seldom has the words of the one that is asked for.
+func (e Excerpt) passageFor(skill Loaded) (guide, bool) {
+	const passageBytes, fewestWords = 900, 3
+	analyzer := rank.NewAnalyzer()
+	var documents []rank.Document
+	var passages []guide
+	for _, g := range slices.Concat([]guide{{text: skill.Body}}, skill.guides) {
+		if !strings.Contains(skill.Body, g.path) {
+			continue
+		}
+		line := 1
+		for _, section := range document.Sections(g.text, passageBytes) {
+			terms, _ := analyzer.Analyze("", section.Heading, section.Text)
+			text := fmt.Sprintf("%s\n[This is a part of the file, from line %d.]", strings.TrimSpace(section.Text), line)
+			if line += strings.Count(section.Text, "\n"); section.Continues {
+				text = section.Heading + "\n" + text
+			}
+			documents, passages = append(documents, terms), append(passages, guide{g.path, text, true})
+		}
+	}
+	matches, best := rank.NewRequest(e.Goal).MatchAmong(documents), 0
+	for i, match := range matches {
+		if match.Score > matches[best].Score {
+			best = i
+		}
+	}
+	if len(matches) == 0 || passages[best].path == "" || len(matches[best].Words) < fewestWords {
+		return guide{}, false
+	}
+	return passages[best], true
 }

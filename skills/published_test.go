@@ -146,15 +146,32 @@ func TestAnExcerptKeepsHowTheScriptsAreRun(t *testing.T) {
 	}
 }
 
-func TestTheWorkspacesSkillContendsWithAWinnerThatIsNotFarAhead(t *testing.T) {
+func TestTheWorkspacesSkillGoesBeforeOneThatIsNotFarAhead(t *testing.T) {
 	const request = "glaze the pottery before firing"
-	for description, want := range map[string]skills.Verdict{"Glaze pottery before firing.": skills.Unsure, "Sell pottery.": skills.ClearWinner} {
+	for description, want := range map[string]string{"Glaze the pottery before firing.": "glaze", "Sell pottery.": "glaze-pottery"} {
 		r := newRig(t)
 		r.filler("src", 80)
 		r.skill("src/glaze-pottery", "Glaze the pottery before firing.")
-		r.skill("work/.agents/skills/studio", description)
+		r.skill("work/.agents/skills/glaze", description)
 		r.refresh()
 		r.add("src")
-		r.equal(r.search(request).Verdict, want)
+		r.equal(r.found(request)[0], want)
+	}
+}
+
+func TestThePassageOfAReferenceThatAnswersTheRequestComesWithTheSkill(t *testing.T) {
+	r := newRig(t)
+	r.write("src/kiln/SKILL.md", "---\nname: kiln\ndescription: Fire pots.\n---\nSee `references/a.md` and `references/b.md`.\n")
+	r.write("src/kiln/references/a.md", "# Safety\nWear gloves.\n")
+	r.write("src/kiln/references/b.md", "# Tables\n\n## Stoneware\nGlaze firing at 1200.\n\n## Porcelain\nGlaze firing at 1300.\n")
+	r.add("src")
+	_, selection := r.selected("kiln", skills.Model)
+	for goal, want := range map[string]string{
+		"How hot is a glaze firing of porcelain?": "b.md\">\n## Porcelain\nGlaze firing at 1300.\n[This is a part of the file, from line 6.]\n</file>",
+		"Buy some porcelain":                      "</skill>",
+	} {
+		if text, _ := (skills.Excerpt{Goal: goal, Budget: 3000, Room: 9000}).Of(selection.Load("")); !strings.HasSuffix(text, want) {
+			t.Errorf("for %q:\n%s", goal, text)
+		}
 	}
 }

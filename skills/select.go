@@ -169,7 +169,7 @@ func (s *Selection) Load(arguments string, requestFiles ...string) Loaded {
 	for _, file := range s.files {
 		if isGuide(file) && slices.Contains(places.Bundled, file.Path) && strings.Contains(loaded.Body, places.Root+"/"+file.Path) {
 			text := secret.Mask(document.Decode(file.Content))
-			loaded.guides = append(loaded.guides, guide{places.Root + "/" + file.Path, places.Resolve(text, path.Dir(file.Path))})
+			loaded.guides = append(loaded.guides, guide{path: places.Root + "/" + file.Path, text: places.Resolve(text, path.Dir(file.Path))})
 		}
 	}
 	return loaded

@@ -46,14 +46,17 @@ type evidence struct {
 // than search, so it is left only the near ties. hits are fused by the default ranking. favourite is the skill
 // that the verdict is about, which is one of the menu where none that ranks higher is wanted.
 func (e evidence) judge(hits []Hit) (verdict Verdict, favourite int64) {
-	const near, nearShare = 5, 0.6
+	const near, nearShare, levelShare = 5, 0.6, 0.8
 	verdict, favourite = e.weigh(hits)
 	// The workspace's skill was put there for the work that is asked for there, so no other wins over it on scores alone.
 	own := slices.IndexFunc(hits[:min(near, len(hits))], func(h Hit) bool { return e.isOwnMatch(h) && h.Score >= nearShare*hits[0].Score })
-	if !verdict.IsDoubtful() && own >= 0 && !slices.Contains(e.own, favourite) {
-		return Unsure, hits[own].ID
+	switch {
+	case verdict.IsDoubtful() || own < 0 || slices.Contains(e.own, favourite):
+		return verdict, favourite
+	case hits[own].Score >= levelShare*hits[0].Score && hits[own].match.InHead > 1:
+		return ClearWinner, hits[own].ID
 	}
-	return verdict, favourite
+	return Unsure, hits[own].ID
 }
 
 func (e evidence) isOwnMatch(hit Hit) bool {
