@@ -128,7 +128,8 @@ func namedFunctions(path, content, request string) (calls []event.Call) {
 func holdsRecords(content string) bool {
 	const many = 12
 	lines := strings.Split(strings.TrimSpace(content), "\n")
-	return len(lines) > many && !setting.MatchString(lines[len(lines)/2]) && !slices.ContainsFunc(lines, func(line string) bool { return line == "" || strings.ContainsAny(line[:1], " \t\r") })
+	isLoose := func(line string) bool { return line == "" || strings.ContainsAny(line[:1], " \t\r") }
+	return len(lines) > many && !setting.MatchString(lines[len(lines)/2]) && !slices.ContainsFunc(lines, isLoose)
 }
 
 // rarestLine is the first line with the longest of a request's words that a file has on just a few lines, none of
