@@ -40,7 +40,7 @@ func TestGettingStartedWorksAsTyped(t *testing.T) {
 	}
 	shell := exec.CommandContext(t.Context(), "bash", "-ec", script)
 	shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), "HOME="+home, "CINCH_HOME="+filepath.Join(home, "cinch"), "CINCH_HOST="+server.URL,
-		"CINCH_EMBED_MODEL=none", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+		"CINCH_MODEL=", "CINCH_EMBED_MODEL=none", "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, output)
