@@ -10,8 +10,7 @@ import (
 func TestOnlyAShortSkillIsRepeatedAfterAStep(t *testing.T) {
 	const short = "Count the tins.\nThen weigh them."
 	for body, isRepeated := range map[string]bool{short: true, short + strings.Repeat("\nTins are round.", 60): false} {
-		r := newRig(t, map[string]string{".agents/skills/tins/SKILL.md": skillFile("tins", "Stock tins.", body)})
-		r.config.Yes, r.config.Dialects.Setting = true, "blocks"
+		r := guidedRig(t, body)
 		r.run(event.Done, text("/tins"), say("```sh run\necho 3\n```"), say("There are 3."))
 		r.equal(strings.Contains(r.newest(), short), isRepeated)
 		r.eachRequestExtendsTheLast()

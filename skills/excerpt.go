@@ -50,9 +50,14 @@ func (e Excerpt) Of(skill Loaded) (text string, cut bool) {
 	if !ok && len(skill.Scripts()) == 0 {
 		found, ok = e.passageFor(skill)
 	}
-	const least = 600
+	// A passage is shown whole or not at all, and a file can be cut to this.
+	const shortest = 600
+	least := len(found.text)
+	if !found.isPart {
+		least = min(least, shortest)
+	}
 	frame := fmt.Sprintf("\n<file path=%q>\n%%s\n</file>", strings.ReplaceAll(found.path, "%", "%%"))
-	if room := min(e.Budget, e.Room-len(text)) - len(frame); ok && room >= min(least, len(found.text)) && (!found.isPart || room >= len(found.text)) {
+	if room := min(e.Budget, e.Room-len(text)) - len(frame); ok && room >= least {
 		lineAt := func(offset int) int { return 1 + strings.Count(found.text[:offset], "\n") }
 		text += fmt.Sprintf(frame, e.sections(found.text, room, lineAt))
 	}

@@ -69,13 +69,13 @@ func (e Excerpt) guideFor(skill Loaded, shown string) (guide, bool) {
 // The line that points to a table of facts seldom has the words of the one that is asked for.
 func (e Excerpt) passageFor(skill Loaded) (guide, bool) {
 	const passageBytes, fewestWords = 900, 3
+	if len(skill.guides) == 0 {
+		return guide{}, false
+	}
 	analyzer := rank.NewAnalyzer()
 	var documents []rank.Document
 	var passages []guide
 	for _, g := range slices.Concat([]guide{{text: skill.Body}}, skill.guides) {
-		if !strings.Contains(skill.Body, g.path) {
-			continue
-		}
 		line := 1
 		for _, section := range document.Sections(g.text, passageBytes) {
 			terms, _ := analyzer.Analyze("", section.Heading, section.Text)

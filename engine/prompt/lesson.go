@@ -36,11 +36,12 @@ func (c *Conversation) introduce(skill event.Skill) {
 
 // taught is the messages with the lessons among them, for a model that is shown demonstrations.
 func (c *Conversation) taught() []model.Message {
-	messages := slices.Clone(c.messages)
+	if len(c.frame.Examples) == 0 {
+		return c.messages
+	}
+	messages := c.messages
 	for _, l := range slices.Backward(c.lessons) {
-		if len(c.frame.Examples) > 0 {
-			messages = slices.Insert(messages, l.before, turns(dialect.Lesson(l.kind))...)
-		}
+		messages = slices.Concat(messages[:l.before], turns(dialect.Lesson(l.kind)), messages[l.before:])
 	}
 	return messages
 }

@@ -76,6 +76,10 @@ func noFile(root, name string) string {
 	if other := namesake(root, name); other != "" {
 		return fmt.Sprintf("There is no %s. There is %s: if you mean that, send the edit again with its path.", name, other)
 	}
+	return createInstead(name)
+}
+
+func createInstead(name string) string {
 	return fmt.Sprintf("There is no %s. If it is new, send its text in a block that opens with ```write_file %[1]s", name)
 }
 

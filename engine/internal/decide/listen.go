@@ -114,10 +114,13 @@ func (d *Decider) runsOn(text, latest string) bool {
 }
 
 func (d *Decider) strayed(text string) *event.Hint {
-	switch path := dialect.EditBegun(text); {
 	// A small model starts a new file as an edit, and would have to write all of it twice.
-	case path != "" && d.doubts(event.NoSuchFile) && d.isNew(path):
-		return &event.Hint{Cause: event.NoSuchFile, Text: noFile(d.Workspace, path)}
+	if d.State.Frame.Dialect == dialect.Blocks && d.doubts(event.NoSuchFile) {
+		if path := dialect.EditBegun(text); path != "" && d.isNew(path) {
+			return &event.Hint{Cause: event.NoSuchFile, Text: createInstead(path)}
+		}
+	}
+	switch {
 	case d.doubts(event.InventedResult) && rescue.Invents(text):
 		return &event.Hint{Cause: event.InventedResult, Text: prompt.InventedResult()}
 	case d.doubts(event.LoopingReply) && rescue.Loops(text):
@@ -128,8 +131,7 @@ func (d *Decider) strayed(text string) *event.Hint {
 
 // isNew is true of a file that the model may create. What may be known of one outside the workspace, or of a namesake, the gate decides.
 func (d *Decider) isNew(path string) bool {
-	frame := d.State.Frame
-	if frame.Dialect != dialect.Blocks || !slices.ContainsFunc(frame.Tools, func(t event.ToolSpec) bool { return t.Name == "write_file" }) {
+	if !slices.ContainsFunc(d.State.Frame.Tools, func(t event.ToolSpec) bool { return t.Name == "write_file" }) {
 		return false
 	}
 	root, err := os.OpenRoot(d.Workspace)

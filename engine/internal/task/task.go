@@ -115,6 +115,5 @@ func (t *Task) Facts(late *event.Touched) *event.Facts {
 	all := t.effects
 	all.changed = slices.Clone(all.changed)
 	all.touch(late)
-	facts := all.facts()
-	return facts
+	return all.facts()
 }
