@@ -92,7 +92,7 @@ async def main() -> None:
         assert await sleeping == "cancelled"
 
         await ask("/sail")
-        assert len(editor.of("plan")[0].entries) == 3 and "2. Oban" in editor.text(), editor.updates
+        assert [step.content for step in editor.of("plan")[0].entries] == ["ask_user"] and "2. Oban" in editor.text(), editor.updates
 
     with_forms = schema.ClientCapabilities(elicitation=schema.ElicitationCapabilities(form=schema.ElicitationFormCapabilities()))
     async with started(with_forms) as (editor, agent):
