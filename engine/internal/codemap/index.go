@@ -65,7 +65,7 @@ type saved struct {
 	Outlines map[[sha256.Size]byte][]outline.Definition
 }
 
-const savedVersion = 2
+const savedVersion = 3
 
 // New reads nothing yet. With an empty cache folder, nothing outlasts the process.
 func New(root, cache string) *Index {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 )
 
 // quoted stands for each character of a string. A line that ends within one ends with a backslash.
@@ -13,7 +12,7 @@ const quoted = `"`
 // codeLines returns a text's lines with comments blanked and strings filled, so that no bracket or keyword in them counts.
 func codeLines(language, text string) []string {
 	// A line comment needs its line's end.
-	tokens, err := lexers.Get(language).Tokenise(&chroma.TokeniseOptions{State: "root"}, strings.ReplaceAll(text, "\r\n", "\n")+"\n")
+	tokens, err := lexerOf(language).Tokenise(&chroma.TokeniseOptions{State: "root"}, strings.ReplaceAll(text, "\r\n", "\n")+"\n")
 	if err != nil {
 		return nil
 	}

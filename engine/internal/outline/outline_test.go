@@ -6,6 +6,17 @@ import (
 	"testing"
 )
 
+const jsx = `export function Empty() {
+  return <p>You don't have any 5" items</p>;
+}
+function List() {
+  return <p>It's at http://x.y {items.map(i => { f('a', "}")
+    return'}' })}</p>;
+}
+function Last() { return 'a\
+}' }
+`
+
 func TestDefinitions(t *testing.T) {
 	for file, c := range map[string]struct{ text, want string }{
 		"a.py": {`import os
@@ -114,6 +125,8 @@ typedef struct {
 struct node { int a; };
 int declared(void);
 `, "find() 2-2-6, pair 7-7-9, node 10-10-10"},
+		"a.jsx": {jsx, "Empty() 1-1-3, List() 4-4-7, Last() 8-8-9"},
+		"a.tsx": {jsx, "Empty() 1-1-3, List() 4-4-7, Last() 8-8-9"},
 		"a.txt": {"def a():\n  pass\n", ""},
 	} {
 		for form, text := range map[string]string{"LF": c.text, "CRLF and a BOM": "\uFEFF" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
