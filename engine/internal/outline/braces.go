@@ -38,7 +38,7 @@ func ofBraces(code []string, linesEndStatements bool) []Definition {
 	previous := 0
 	for i, line := range code {
 		trimmed := strings.TrimSpace(line)
-		if trimmed == "" {
+		if trimmed == "" || trimmed == directive {
 			continue
 		}
 		if r.skipped == 0 && r.depth == 0 && (r.hasOnlyDecorator() || linesEndStatements && r.endsBefore(trimmed)) {

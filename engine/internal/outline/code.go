@@ -19,6 +19,8 @@ func codeLines(language, text string) []string {
 	var code strings.Builder
 	for token := tokens(); token != chroma.EOF; token = tokens() {
 		switch {
+		case token.Type == chroma.CommentPreproc && language == "c":
+			code.WriteString(token.Value)
 		case token.Type.InCategory(chroma.Comment), token.Type == chroma.LiteralStringDoc && language != "python":
 			code.WriteString(filled(token.Value, " ", "\n"))
 		case token.Type.InSubCategory(chroma.LiteralString):
@@ -27,7 +29,14 @@ func codeLines(language, text string) []string {
 			code.WriteString(token.Value)
 		}
 	}
-	return strings.Split(code.String(), "\n")
+	lines := strings.Split(code.String(), "\n")
+	if strings.HasPrefix(text, "#!/") {
+		lines[0] = directive
+	}
+	if language == "c" {
+		return withoutDirectives(lines)
+	}
+	return lines
 }
 
 func filled(text, filler, lineEnd string) string {

@@ -62,8 +62,7 @@ func Of(file, text string) []Definition {
 // annotates is true of a comment, an attribute or a decorator.
 func annotates(written, code string) bool {
 	written, code = strings.TrimSpace(written), strings.TrimSpace(code)
-	isDirective := strings.HasPrefix(written, "#include") || strings.HasPrefix(written, "#endif") || strings.HasPrefix(written, "#define")
-	return written != "" && code == "" && !isDirective || strings.HasPrefix(code, "@")
+	return written != "" && code == "" || strings.HasPrefix(code, "@")
 }
 
 // Named finds those that have a name, or failing that, whose names end with it.

@@ -127,7 +127,34 @@ int declared(void);
 `, "find() 2-2-6, pair 7-7-9, node 10-10-10"},
 		"a.jsx": {jsx, "Empty() 1-1-3, List() 4-4-7, Last() 8-8-9"},
 		"a.tsx": {jsx, "Empty() 1-1-3, List() 4-4-7, Last() 8-8-9"},
-		"a.txt": {"def a():\n  pass\n", ""},
+		"if.c": {`#ifndef X
+/* One. */
+int one(void) {}
+#else
+int two(void) {}
+#endif
+#define OPEN \
+	{
+int cond(int x) {
+#ifdef A
+	if (x) {
+#elif B
+# if C
+# endif
+	if (x > 1) {
+#else
+	if (!x) {
+#endif
+	}
+}
+#if 0
+int old() {
+#else
+int last(void) {}
+#endif
+`, "one() 2-3-3, two() 5-5-5, cond() 9-9-20, last() 24-24-24"},
+		"run.py": {"#!/usr/bin/env python3\ndef main(): pass\n", "main() 2-2-2"},
+		"a.txt":  {"def a():\n  pass\n", ""},
 	} {
 		for form, text := range map[string]string{"LF": c.text, "CRLF and a BOM": "\uFEFF" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
 			var got []string
