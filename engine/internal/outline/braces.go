@@ -54,7 +54,6 @@ func ofBraces(code []string, linesEndStatements bool) []Definition {
 }
 
 var (
-	decorator     = regexp.MustCompile(`^@[\w.]+(\(.*\))?\s*$`)
 	goesOnAfter   = regexp.MustCompile(`([=,(:|&+?.<\\]|=>|\b(extends|implements))\s*$`)
 	goesOnBefore  = regexp.MustCompile(`^([{.:?|&=+>]|(extends|implements)\b)`)
 	beforeLiteral = regexp.MustCompile(`([:<|&]|\b(extends|import|export|type|const|let|var))\s*$`)
@@ -63,7 +62,11 @@ var (
 // end is all that the patterns for the end of a head need, however long it is.
 func (h head) end() []byte { return h.text[max(len(h.text)-16, 0):] }
 
-func (r *braceReader) hasOnlyDecorator() bool { return decorator.Match(r.head.text) }
+// hasOnlyDecorator is also true of Rust's #![...], which belongs to no definition.
+func (r *braceReader) hasOnlyDecorator() bool {
+	text := r.head.text
+	return len(text) > 0 && (text[0] == '@' || text[0] == '#') && decorators.MatchString(strings.Replace(flattened(string(text)), "#!", "#", 1))
+}
 
 func (r *braceReader) endsBefore(line string) bool {
 	return !goesOnAfter.Match(r.head.end()) && !goesOnBefore.MatchString(line)

@@ -18,15 +18,15 @@ var patterns = sync.OnceValue(func() heads {
 	const name = `([\pL_$#][\pL\pN_$]*)`
 	return heads{
 		generics:    regexp.MustCompile(`<[^<>()]*>`),
-		annotations: regexp.MustCompile(`@[\w.]+(\([^()]*\))?\s`),
+		annotations: regexp.MustCompile(`@[\w.]+(\(\)\s*|\s)|#\[\]`),
 		imported:    regexp.MustCompile(`=\s*require\(`),
-		byKeyword:   regexp.MustCompile(`^[^=(]*?(?:\([\w ]*\)[\w "]*?)?\b(?:fn\s+|function[\s*]+)` + name),
+		byKeyword:   regexp.MustCompile(`^[^=(]*?(?:\(\)[\w "]*?)?\b(?:fn\s+|function[\s*]+)` + name),
 		assigned:    regexp.MustCompile(name + `\s*(?::[^=]*=|[=:])\s*(?:async\b\s*)?(?:function\b|(?:\(.*\)|[\w$]+)\s*(?::[^=]*)?=>)`),
 		implemented: regexp.MustCompile(`^(?:unsafe\s+)?impl\b(?:.*\bfor\b)?[\s&]*(?:\w+::)*` + name),
 		container:   regexp.MustCompile(`\b(?:class|interface|enum|struct|union|trait|mod|namespace|record|macro_rules!)\s+` + name),
 		called:      regexp.MustCompile(name + `\s*\(`),
 		variable: regexp.MustCompile(
-			`^(?:(?:export|declare|pub(?:\(\w+\))?)\s+)*(?:const|let|var|type|struct|static(?:\s+mut)?)\s+` + name + `\s*[=:(]`),
+			`^(?:(?:export|declare|pub(?:\(\))?)\s+)*(?:const|let|var|type|struct|static(?:\s+mut)?)\s+` + name + `\s*[=:(]`),
 		table: regexp.MustCompile(`^[\w\s*\[\]]+[\s*]` + name + `(?:\[[^\]]*\])*\s*=$`),
 	}
 })
@@ -34,14 +34,21 @@ var patterns = sync.OnceValue(func() heads {
 // notNames are followed by a bracket and a brace, as a function is.
 var notNames = []string{"if", "for", "while", "switch", "catch", "with", "function", "return", "synchronized", "pub", "async", "__attribute__"}
 
-// nameOfBlock reads the head of a statement that a brace follows. The name is empty unless that defines something.
-func nameOfBlock(head string) (name string, function bool) {
-	const nesting = 4
+// bare leaves out of a head what could be taken for its name.
+func bare(head string) string {
+	const deepest = 4
 	p := patterns()
-	for range nesting {
+	head = flattened(head)
+	for range deepest {
 		head = p.generics.ReplaceAllString(head, "")
 	}
-	head = strings.TrimSpace(p.annotations.ReplaceAllString(head, ""))
+	return strings.TrimSpace(p.annotations.ReplaceAllString(head, ""))
+}
+
+// nameOfBlock reads the head of a statement that a brace follows. The name is empty unless that defines something.
+func nameOfBlock(head string) (name string, function bool) {
+	p := patterns()
+	head = bare(head)
 	if name := firstName(head, p.byKeyword); name != "" {
 		return name, true
 	}
@@ -71,7 +78,7 @@ func nameOfBlock(head string) (name string, function bool) {
 // nameOfStatement reads one that has no block.
 func nameOfStatement(statement string) (name string, function bool) {
 	p := patterns()
-	if name = firstName(p.generics.ReplaceAllString(statement, ""), p.variable); name == "" || p.imported.MatchString(statement) {
+	if name = firstName(bare(statement), p.variable); name == "" || p.imported.MatchString(statement) {
 		return "", false
 	}
 	return name, firstName(statement, p.assigned) == name

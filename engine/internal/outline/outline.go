@@ -50,19 +50,9 @@ func Of(file, text string) []Definition {
 		found = ofBraces(code, strings.HasSuffix(language, "script"))
 	}
 	for i, definition := range found {
-		first := definition.Line
-		for first > 1 && annotates(written[first-2], code[first-2]) {
-			first--
-		}
-		found[i].First = first
+		found[i].First = firstAbove(written, code, definition.Line)
 	}
 	return found
-}
-
-// annotates is true of a comment, an attribute or a decorator.
-func annotates(written, code string) bool {
-	written, code = strings.TrimSpace(written), strings.TrimSpace(code)
-	return written != "" && code == "" || strings.HasPrefix(code, "@")
 }
 
 // Named finds those that have a name, or failing that, whose names end with it.

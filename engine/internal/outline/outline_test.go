@@ -154,7 +154,54 @@ int last(void) {}
 #endif
 `, "one() 2-3-3, two() 5-5-5, cond() 9-9-20, last() 24-24-24"},
 		"run.py": {"#!/usr/bin/env python3\ndef main(): pass\n", "main() 2-2-2"},
-		"a.txt":  {"def a():\n  pass\n", ""},
+		"above.py": {`x = f(
+    1)
+# Why.
+@app.route(
+    "/a)",
+
+)
+@plain
+
+def route(): pass
+`, "x 1-1-2, route() 3-10-10"},
+		"above.ts": {`@Component({
+  a: f(1),
+})
+class View {
+  @Input() name: string;
+  draw() {}
+  @On(
+    'click') @Log
+  click() {}
+}
+let a = 1 /* One,
+  two. */
+/* Three,
+
+   four. */
+function f() {}
+`, "View 1-4-10, View.draw() 6-6-6, View.click() 7-9-9, a 11-11-11, f() 13-16-16"},
+		"Above.java": {`class A {
+    @Override public void one() {
+    }
+    @Foo(a = @Bar(1),
+         b = {"x"})
+    void two() {}
+    @Foo(a = @Bar(1)) void three() {}
+}
+`, "A 1-1-8, A.one() 2-2-3, A.two() 4-6-6, A.three() 7-7-7"},
+		"above.rs": {`#![allow(unused)]
+#[derive(Debug,
+    Clone)]
+#[cfg(
+    feature = "x"
+)]
+struct P { a: u8 }
+#[cfg(test)] fn one() {}
+#[derive(Debug)] struct Unit(u8);
+`, "P 2-7-7, one() 8-8-8, Unit 9-9-9"},
+		"a.txt": {"def a():\n  pass\n", ""},
 	} {
 		for form, text := range map[string]string{"LF": c.text, "CRLF and a BOM": "\uFEFF" + strings.ReplaceAll(c.text, "\n", "\r\n")} {
 			var got []string
@@ -188,6 +235,8 @@ class B:
 		{"a.py", python, "import os\nclass A:\n    @cached\n    def f(self):\n        return 2", kept},
 		{"a.py", python, "def f(self):\n    'New.'\n    return 2", "4-8     def f(self):\n        'New.'\n        return 2\n"},
 		{"a.py", python, "# Why.\ndef f(self): return 2", "3-8     # Why.\n    @cached\n    def f(self): return 2\n"},
+		{"a.py", "@a(\n  1,\n  2,\n)\ndef f(): pass\n", "# Why.\ndef f(): pass", "1-5 # Why.\n@a(\n  1,\n  2,\n)\ndef f(): pass\n"},
+		{"a.py", "@a(\n  1,\n  2,\n)\ndef f(): pass\n", "@a(\n  1,\n)\ndef f(): pass", "1-5 @a(\n  1,\n)\ndef f(): pass\n"},
 		{"a.py", python, "import sys\ndef f(self):\n    return 2", ""},
 		{"a.py", python, "def g(self):\n    return 2", ""},
 		{"a.py", python + "def f(): pass\n", "def f(self):\n    return 2", kept},

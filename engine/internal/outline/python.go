@@ -27,13 +27,7 @@ func pythonStatements(code []string) (statements []statement) {
 		if depth <= 0 && !goesOn {
 			statements, depth = append(statements, statement{code: trimmed, indent: len(indentOf(line)), line: i + 1}), 0
 		}
-		for _, c := range trimmed {
-			if strings.ContainsRune("([{", c) {
-				depth++
-			} else if strings.ContainsRune(")]}", c) {
-				depth--
-			}
-		}
+		depth += opened(trimmed)
 		statements[len(statements)-1].last, goesOn = i+1, strings.HasSuffix(trimmed, `\`)
 	}
 	return statements

@@ -38,8 +38,8 @@ func Rewritten(file, text, code string) (rewrite Rewrite, ok bool) {
 	if languageOf(file) == "python" {
 		written = withDocstring(written, oldLines[old.Line-1:old.Last])
 	}
-	if oldAbove := oldLines[old.First-1 : old.Line-1]; !hasAll(oldAbove, above) {
-		rewrite.First, written = old.First, slices.Concat(above, keptAnnotations(oldAbove, above), written)
+	if oldAbove := oldLines[old.First-1 : old.Line-1]; !hasRun(oldAbove, above) {
+		rewrite.First, written = old.First, slices.Concat(above, keptAnnotations(languageOf(file), oldAbove, above), written)
 	}
 	rewrite.Text = strings.Join(written, "\n") + "\n"
 	return rewrite, true
@@ -68,16 +68,16 @@ func soleFunction(definitions []Definition, name string) (Definition, bool) {
 	return named[0], !slices.ContainsFunc(definitions, sharesLine)
 }
 
-// keptAnnotations are the old decorators and attributes, which a new comment alone would otherwise drop.
-func keptAnnotations(old, fresh []string) []string {
-	isCode := func(line string) bool {
-		line = strings.TrimSpace(line)
-		return strings.HasPrefix(line, "@") || strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "//go:")
+// hasRun reports whether the wanted lines stand together among the others, at any indent.
+func hasRun(lines, wanted []string) bool {
+	joined := func(lines []string) string {
+		text := "\n"
+		for _, line := range lines {
+			text += strings.TrimSpace(line) + "\n"
+		}
+		return text
 	}
-	if slices.ContainsFunc(fresh, isCode) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(old), func(line string) bool { return !isCode(line) })
+	return strings.Contains(joined(lines), joined(wanted))
 }
 
 func hasAll(lines, wanted []string) bool {
