@@ -101,6 +101,8 @@ func TestADefinitionIsFoundReadAndReplacedByName(t *testing.T) {
 	r.use("edit_file", `{"path": "src/words/number.py", "name": "suffix_of", "new": "SUFFIX = 'th'"}`)
 	r.equal(r.read("src/words/number.py"), ordinal+"\n\nSUFFIX = 'th'\n\n\nclass Scale:\n    def round(self, value):\n        return 0\n")
 	r.has(r.use("edit_file", `{"path": "src/words/when.py", "new": "x"}`).ErrorMessage, "Give old")
+	r.write("one.js", "function a() {} function b() {}\n")
+	r.has(r.use("edit_file", `{"path": "one.js", "name": "a", "new": "function a() { f() }"}`).ErrorMessage, "also hold b", "as old")
 }
 
 func TestSearchSeesWhatGitSees(t *testing.T) {

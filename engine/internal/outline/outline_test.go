@@ -261,6 +261,30 @@ class B:
 	}
 }
 
+func TestEntangled(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{"a.js", "function a() { return 1 } function b() { return 2 }", "b"},
+		{"a.js", "function b() {\n} function a() {\n}", "b"},
+		{"a.js", "class B { a() {} }", "B"},
+		{"a.js", "class a { b() {} }", ""},
+		{"a.js", "const a = f(1, c = 2),\n  b = 2;", "b"},
+		{"a.ts", "function a<T, U = T>({\n  b,\n}: P) {\n  function c() {}\n}", ""},
+		{"a.jsx", "function a() {\n  return <p>src/*</p>;\n}\nfunction b() {\n  /* Why. */\n}", "b"},
+		{"a.go", "package p\nvar a, b = 1, 2", "b"},
+		{"a.py", "a = 1; b = 2", "b"},
+		{"a.py", "def a():\n  b, c = f()", ""},
+		{"a.c", "void a() {\nCHECK(b)\n}", ""},
+		{"a.py", "class B:\n  def a(self, b=1):\n    c = \"\"\"\ndef d(): pass\"\"\"", ""},
+		{"a.rs", "fn a<F>(f: F)\nwhere F: Fn(u8)\n{\n}", ""},
+		{"a.c", "#if A\nint a(int b) {\n#else\nint a(void) {\n#endif\n}", "part of an #if"},
+		{"a.c", "static int\na(void)\n{\n#if A\nout:\n#endif\n}", ""},
+	} {
+		if got := Entangled(c.file, c.text, Named(Of(c.file, c.text), "a")[0]); got != c.want {
+			t.Errorf("%q has %q, not %q", c.text, got, c.want)
+		}
+	}
+}
+
 func FuzzOf(f *testing.F) {
 	f.Add("def f(:\n  '''\n}{ fn a() { typedef struct {} ;")
 	f.Add("def f():\n  'a'\n  return 1\nfunc f() {}\nfunction f() {}")
@@ -270,6 +294,8 @@ func FuzzOf(f *testing.F) {
 				if d.First < 1 || d.First > d.Line || d.Line > d.Last || d.Last > strings.Count(text, "\n")+1 {
 					t.Errorf("%s: %+v", file, d)
 				}
+				Entangled(file, text, d)
+				Replaced(file, text, d, text)
 			}
 			Rewritten(file, text, text)
 		}

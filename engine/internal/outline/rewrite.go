@@ -28,8 +28,12 @@ func Rewritten(file, text, code string) (rewrite Rewrite, ok bool) {
 	if len(alike) == 1 {
 		fresh.Name = alike[0].Name
 	}
-	old, ok := soleFunction(definitions, fresh.Name)
-	if !ok || !hasAll(oldLines, slices.Concat(lines[:fresh.First-1], lines[fresh.Last:])) {
+	named := Named(definitions, fresh.Name)
+	if len(named) != 1 {
+		return rewrite, false
+	}
+	old := named[0]
+	if !old.Function || Entangled(file, text, old) != "" || !hasAll(oldLines, slices.Concat(lines[:fresh.First-1], lines[fresh.Last:])) {
 		return rewrite, false
 	}
 	rewrite = Rewrite{First: old.Line, Last: old.Last}
@@ -56,16 +60,6 @@ func Replaced(file, text string, old Definition, code string) Rewrite {
 		rewrite.Text = strings.Join(lines, "\n") + "\n"
 	}
 	return rewrite
-}
-
-// soleFunction finds none that shares a line with another definition, which would go with it.
-func soleFunction(definitions []Definition, name string) (Definition, bool) {
-	named := Named(definitions, name)
-	if len(named) != 1 || !named[0].Function {
-		return Definition{}, false
-	}
-	sharesLine := func(d Definition) bool { return d != named[0] && (d.Line == named[0].Line || d.Line == named[0].Last) }
-	return named[0], !slices.ContainsFunc(definitions, sharesLine)
 }
 
 // hasRun reports whether the wanted lines stand together among the others, at any indent.

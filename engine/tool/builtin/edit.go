@@ -86,11 +86,16 @@ func (args editArgs) apply(file, content string) (string, error) {
 	return edit.Replace(content, args.Old, args.New)
 }
 
+const useOld = "Leave out name, and give the text to replace as old."
+
 // replaceDefinition keeps the comments and decorators above it, unless the new text has its own.
 func (args editArgs) replaceDefinition(file, content string) (string, error) {
 	old, err := definitionIn(file, content, args.Name, 0)
 	if err != nil {
 		return "", err
+	}
+	if other := outline.Entangled(file, content, old); other != "" {
+		return "", tool.Errorf(tool.Ambiguous, "In %s, the lines of %s also hold %s. %s", file, old.Name, other, useOld)
 	}
 	rewrite, ok := outline.Rewritten(file, content, args.New)
 	if !ok || rewrite.Last != old.Last {
