@@ -249,6 +249,10 @@ class B:
 		{"a.go", "package a\n\nfunc F() int {\n\treturn 1\n}\n", "func F() int64", ""},
 		{"a.go", "package a\n\nfunc F() int {\n\treturn 1\n}\n", "func F() int64 {", ""},
 		{"a.js", "function f() { return 1 } function g() {}\n", "function f() { return 2 }", ""},
+		{"a.py", python, "def f(self):\n  \"\"\"A\n  b.\"\"\"\n  return g(\n\"\"\"a\nb\"\"\")",
+			"4-8     def f(self):\n      \"\"\"A\n      b.\"\"\"\n      return g(\n    \"\"\"a\nb\"\"\")\n"},
+		{"a.js", "x = {\n  f() {\n  }, // Old.\n}\n", "f() {\n  return `a\nb`\n} // New.", "2-3   f() {\n    return `a\nb`\n  }, // New.\n"},
+		{"a.js", "x = {\n  f() {},\n}\n", "f() { g() },", "2-2   f() { g() },\n"},
 		{"a.js", "function f() {\n  return 1\n}\n", "function f() {\n  return 2", ""},
 	} {
 		var got string

@@ -60,10 +60,15 @@ func docstring(function []string) (signatureEnd, first, last int) {
 	if len(statements) < 2 {
 		return 0, 0, 0
 	}
-	if next := statements[1]; strings.Trim(next.code, quoted+`\`) == "" {
+	if next := statements[1]; isOnlyString(next.code) {
 		return statements[0].last, next.line, min(next.last, len(function))
 	}
 	return statements[0].last, 0, 0
+}
+
+func isOnlyString(code string) bool {
+	code = strings.TrimSpace(code)
+	return code != "" && strings.Trim(code, quoted+`\`) == ""
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

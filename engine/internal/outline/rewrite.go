@@ -3,6 +3,7 @@ package outline
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Rewrite is a function written anew, and the lines that it takes the place of.
@@ -37,13 +38,14 @@ func Rewritten(file, text, code string) (rewrite Rewrite, ok bool) {
 		return rewrite, false
 	}
 	rewrite = Rewrite{First: old.Line, Last: old.Last}
-	from, to := indentOf(lines[fresh.Line-1]), indentOf(oldLines[old.Line-1])
-	above, written := reindented(lines[fresh.First-1:fresh.Line-1], from, to), reindented(lines[fresh.Line-1:fresh.Last], from, to)
-	if languageOf(file) == "python" {
+	language, from, to := languageOf(file), indentOf(lines[fresh.Line-1]), indentOf(oldLines[old.Line-1])
+	above := reindented(language, lines[fresh.First-1:fresh.Line-1], from, to)
+	written := withComma(language, reindented(language, lines[fresh.Line-1:fresh.Last], from, to), oldLines[old.Line-1:old.Last])
+	if language == "python" {
 		written = withDocstring(written, oldLines[old.Line-1:old.Last])
 	}
 	if oldAbove := oldLines[old.First-1 : old.Line-1]; !hasRun(oldAbove, above) {
-		rewrite.First, written = old.First, slices.Concat(above, keptAnnotations(languageOf(file), oldAbove, above), written)
+		rewrite.First, written = old.First, slices.Concat(above, keptAnnotations(language, oldAbove, above), written)
 	}
 	rewrite.Text = strings.Join(written, "\n") + "\n"
 	return rewrite, true
@@ -56,8 +58,9 @@ func Replaced(file, text string, old Definition, code string) Rewrite {
 		rewrite.First = old.First
 	}
 	if code != "" {
-		lines := reindented(strings.Split(code, "\n"), indentOf(code), indentOf(strings.Split(text, "\n")[old.Line-1]))
-		rewrite.Text = strings.Join(lines, "\n") + "\n"
+		language, oldLines := languageOf(file), strings.Split(text, "\n")[old.Line-1:old.Last]
+		lines := reindented(language, strings.Split(code, "\n"), indentOf(code), indentOf(oldLines[0]))
+		rewrite.Text = strings.Join(withComma(language, lines, oldLines), "\n") + "\n"
 	}
 	return rewrite
 }
@@ -81,14 +84,43 @@ func hasAll(lines, wanted []string) bool {
 	})
 }
 
-func reindented(lines []string, from, to string) []string {
+// reindented leaves the lines within a string as they are, except for a docstring's, whose indent means nothing.
+func reindented(language string, lines []string, from, to string) []string {
+	code := codeLines(language, strings.Join(lines, "\n"))
 	lines = slices.Clone(lines)
-	for i, line := range lines {
-		if rest, ok := strings.CutPrefix(line, from); ok && rest != "" {
+	inDocstring := false
+	for i, line := range lines[:min(len(lines), len(code))] {
+		inString := i > 0 && strings.HasSuffix(code[i-1], `\`) && strings.HasPrefix(code[i], quoted)
+		if !inString {
+			inDocstring = language == "python" && isOnlyString(code[i]) && opened(strings.Join(code[:i], "")) == 0
+		}
+		if rest, ok := strings.CutPrefix(line, from); ok && rest != "" && (!inString || inDocstring) {
 			lines[i] = to + rest
 		}
 	}
 	return lines
+}
+
+// withComma ends an object's member with the comma that its old form had.
+func withComma(language string, member, old []string) []string {
+	if !strings.HasSuffix(language, "script") {
+		return member
+	}
+	// ending is the last character of code, its line, and the length of the comment after it.
+	ending := func(lines []string) (last byte, line, after int) {
+		for i, code := range slices.Backward(codeLines(language, strings.Join(lines, "\n"))) {
+			if trimmed := strings.TrimRightFunc(code, unicode.IsSpace); trimmed != "" {
+				return trimmed[len(trimmed)-1], i, len(code) - len(trimmed)
+			}
+		}
+		return 0, 0, 0
+	}
+	had, _, _ := ending(old)
+	if has, line, after := ending(member); had == ',' && has != ',' && has != 0 && line < len(member) {
+		at := max(len(member[line])-after, 0)
+		member[line] = member[line][:at] + "," + member[line][at:]
+	}
+	return member
 }
 
 // withDocstring gives a Python function that has none the docstring of its old form.
@@ -99,6 +131,6 @@ func withDocstring(function, old []string) []string {
 		return function
 	}
 	body := max(slices.IndexFunc(function[end:], func(line string) bool { return strings.TrimSpace(line) != "" }), 0)
-	kept := reindented(old[first-1:last], indentOf(old[first-1]), indentOf(function[end+body]))
+	kept := reindented("python", old[first-1:last], indentOf(old[first-1]), indentOf(function[end+body]))
 	return slices.Concat(function[:end], kept, function[end:])
 }
