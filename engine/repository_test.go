@@ -103,6 +103,13 @@ func TestADefinitionIsFoundReadAndReplacedByName(t *testing.T) {
 	r.has(r.use("edit_file", `{"path": "src/words/when.py", "new": "x"}`).ErrorMessage, "Give old")
 	r.write("one.js", "function a() {} function b() {}\n")
 	r.has(r.use("edit_file", `{"path": "one.js", "name": "a", "new": "function a() { f() }"}`).ErrorMessage, "also hold b", "as old")
+
+	r.write("p.rs", "struct P { a: u8 }\nimpl P {\n    fn f() {}\n}\nimpl T for P {\n    fn f() {}\n}\n")
+	r.has(r.use("read_file", `{"path": "p.rs", "name": "P"}`).View, "lines 1-1")
+	r.has(r.use("read_file", `{"path": "p.rs", "name": "P", "offset": 2}`).View, "lines 2-4")
+	r.has(r.use("read_file", `{"path": "p.rs", "name": "f"}`).ErrorMessage, "P.f (line 6)", "as offset")
+	r.has(r.use("edit_file", `{"path": "p.rs", "name": "f", "new": ""}`).ErrorMessage, "several times", "as old")
+	r.has(r.use("edit_file", `{"path": "p.rs", "name": "P", "new": "impl P {}"}`).ErrorMessage, "is the type")
 }
 
 func TestSearchSeesWhatGitSees(t *testing.T) {

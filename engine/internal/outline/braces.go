@@ -39,6 +39,10 @@ func ofBraces(code []string, linesEndStatements bool) []Definition {
 	for i, line := range code {
 		trimmed := strings.TrimSpace(line)
 		if trimmed == "" || trimmed == directive {
+			// A macro that stands apart needs no semicolon, and is no part of the next head.
+			if r.depth == 0 && macroCall.MatchString(flattened(string(r.head.text))) {
+				r.endStatement(previous)
+			}
 			continue
 		}
 		if r.skipped == 0 && r.depth == 0 && (r.hasOnlyDecorator() || linesEndStatements && r.endsBefore(trimmed)) {
@@ -54,6 +58,7 @@ func ofBraces(code []string, linesEndStatements bool) []Definition {
 }
 
 var (
+	macroCall     = regexp.MustCompile(`^[A-Z][A-Z\d_]*\(\) $`)
 	goesOnAfter   = regexp.MustCompile(`([=,(:|&+?.<\\]|=>|\b(extends|implements))\s*$`)
 	goesOnBefore  = regexp.MustCompile(`^([{.:?|&=+>]|(extends|implements)\b)`)
 	beforeLiteral = regexp.MustCompile(`([:<|&]|\b(extends|import|export|type|const|let|var))\s*$`)
@@ -100,11 +105,13 @@ func (r *braceReader) read(c byte, line int) {
 }
 
 func (r *braceReader) openBlock() {
-	opened := block{index: -1, inline: r.depth > 0 || beforeLiteral.Match(r.head.end()), head: r.head, depth: r.depth}
+	inline := r.depth > 0 || beforeLiteral.Match(r.head.end()) || patterns().returnsFunction.MatchString(bare(string(r.head.text)))
+	opened := block{index: -1, inline: inline, head: r.head, depth: r.depth}
 	if !opened.inline {
 		if name, function := nameOfBlock(string(r.head.text)); name != "" {
 			opened.index = len(r.found)
-			r.found = append(r.found, Definition{Name: qualified(r.outer(), name), Line: r.head.line, Function: function})
+			impl := !function && patterns().implemented.MatchString(bare(string(r.head.text)))
+			r.found = append(r.found, Definition{Name: qualified(r.outer(), name), Line: r.head.line, Function: function, Impl: impl})
 			if function {
 				r.skipped = 1
 			}

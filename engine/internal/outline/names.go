@@ -9,7 +9,7 @@ import (
 
 // heads are the patterns for the start of a definition. The first group of each is its name.
 type heads struct {
-	generics, annotations, imported                                      *regexp.Regexp
+	generics, annotations, macro, imported, prototype, returnsFunction   *regexp.Regexp
 	byKeyword, assigned, implemented, container, called, variable, table *regexp.Regexp
 }
 
@@ -17,14 +17,17 @@ type heads struct {
 var patterns = sync.OnceValue(func() heads {
 	const name = `([\pL_$#][\pL\pN_$]*)`
 	return heads{
-		generics:    regexp.MustCompile(`<[^<>()]*>`),
-		annotations: regexp.MustCompile(`@[\w.]+(\(\)\s*|\s)|#\[\]`),
-		imported:    regexp.MustCompile(`=\s*require\(`),
-		byKeyword:   regexp.MustCompile(`^[^=(]*?(?:\(\)[\w "]*?)?\b(?:fn\s+|function[\s*]+)` + name),
-		assigned:    regexp.MustCompile(name + `\s*(?::[^=]*=|[=:])\s*(?:async\b\s*)?(?:function\b|(?:\(.*\)|[\w$]+)\s*(?::[^=]*)?=>)`),
-		implemented: regexp.MustCompile(`^(?:unsafe\s+)?impl\b(?:.*\bfor\b)?[\s&]*(?:\w+::)*` + name),
-		container:   regexp.MustCompile(`\b(?:class|interface|enum|struct|union|trait|mod|namespace|record|macro_rules!)\s+` + name),
-		called:      regexp.MustCompile(name + `\s*\(`),
+		generics:        regexp.MustCompile(`<(?:(?:[-=]>|[^<>])*[^<>=-])?>`),
+		annotations:     regexp.MustCompile(`@[\w.]+(\(\)\s*|\s)|#\[\]|\b(__attribute__|__declspec)\s*\(\)`),
+		macro:           regexp.MustCompile(`^([\w\s]*?)\b[A-Z][A-Z\d_]*\(\)([\w\s*]+\()`),
+		prototype:       regexp.MustCompile(name + `\.prototype\.`),
+		returnsFunction: regexp.MustCompile(`^[^=:(]*\(\)\s*:.*=>$`),
+		imported:        regexp.MustCompile(`=\s*require\(`),
+		byKeyword:       regexp.MustCompile(`^[^=(]*?(?:\(\)[\w "]*?)?\b(?:fn\s+|function[\s*]+)` + name),
+		assigned:        regexp.MustCompile(name + `\s*(?::[^=]*=|[=:])\s*(?:async\b\s*)?(?:function\b|(?:\(.*\)|[\w$]+)\s*(?::[^=]*)?=>)`),
+		implemented:     regexp.MustCompile(`^(?:unsafe\s+)?impl\b(?:.*\bfor\b)?[\s&]*(?:\w+::)*` + name),
+		container:       regexp.MustCompile(`\b(?:class|interface|enum|struct|union|trait|mod|namespace|record|macro_rules!)\s+` + name),
+		called:          regexp.MustCompile(name + `\s*\(`),
 		variable: regexp.MustCompile(
 			`^(?:(?:export|declare|pub(?:\(\))?)\s+)*(?:const|let|var|type|struct|static(?:\s+mut)?)\s+` + name + `\s*[=:(]`),
 		table: regexp.MustCompile(`^[\w\s*\[\]]+[\s*]` + name + `(?:\[[^\]]*\])*\s*=$`),
@@ -32,7 +35,7 @@ var patterns = sync.OnceValue(func() heads {
 })
 
 // notNames are followed by a bracket and a brace, as a function is.
-var notNames = []string{"if", "for", "while", "switch", "catch", "with", "function", "return", "synchronized", "pub", "async", "__attribute__"}
+var notNames = []string{"if", "for", "while", "switch", "catch", "with", "function", "return", "synchronized", "pub", "async"}
 
 // bare leaves out of a head what could be taken for its name.
 func bare(head string) string {
@@ -42,7 +45,7 @@ func bare(head string) string {
 	for range deepest {
 		head = p.generics.ReplaceAllString(head, "")
 	}
-	return strings.TrimSpace(p.annotations.ReplaceAllString(head, ""))
+	return p.macro.ReplaceAllString(strings.TrimSpace(p.annotations.ReplaceAllString(head, "")), "$1$2")
 }
 
 // nameOfBlock reads the head of a statement that a brace follows. The name is empty unless that defines something.
@@ -57,7 +60,7 @@ func nameOfBlock(head string) (name string, function bool) {
 	}
 	before, _, _ := strings.Cut(strings.Replace(head, "pub(", "", 1), "(")
 	if name := firstName(head, p.assigned); name != "" && strings.ContainsAny(before, "=:") {
-		return name, true
+		return qualified(firstName(before, p.prototype), name), true
 	}
 	call := firstName(head, p.called)
 	if slices.Contains(notNames, call) || strings.Contains(before, "=") {

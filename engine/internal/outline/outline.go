@@ -17,6 +17,8 @@ type Definition struct {
 	// Line starts its signature, and First the comments and decorators above that.
 	First, Line, Last int
 	Function          bool
+	// Impl is set for Rust's impl block, which has the name of its type.
+	Impl bool
 }
 
 // Short is the last part of Name.

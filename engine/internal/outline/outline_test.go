@@ -201,6 +201,22 @@ struct P { a: u8 }
 #[cfg(test)] fn one() {}
 #[derive(Debug)] struct Unit(u8);
 `, "P 2-7-7, one() 8-8-8, Unit 9-9-9"},
+		"heads.c": {`API_EXPORT(int) one(void) {}
+static int __attribute__((unused)) two(void) {}
+DEFINE_LIST(pair)
+
+API_EXPORT(char *)
+three(void) {}
+TEST(a, b) {}
+`, "one() 1-1-1, two() 2-2-2, three() 5-5-6, TEST() 7-7-7"},
+		"heads.rs": {"impl<F: Fn(u8) -> Vec<u8>> Wrap<F> {\n  fn call(&self) {}\n}\n", "Wrap 1-1-3, Wrap.call() 2-2-2"},
+		"heads.ts": {`function cb(f): () => { a: 1 } {
+  return f
+}
+Foo.prototype.bar = function () {}
+const g = (a): (A | B) => {
+}
+`, "cb() 1-1-3, Foo.bar() 4-4-4, g() 5-5-6"},
 		"a.txt": {"def a():\n  pass\n", ""},
 	} {
 		for form, text := range map[string]string{"LF": c.text, "CRLF and a BOM": "\uFEFF" + strings.ReplaceAll(c.text, "\n", "\r\n")} {

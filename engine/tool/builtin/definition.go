@@ -33,20 +33,24 @@ func (c Config) Code(ctx context.Context) (codemap.Code, error) {
 // SaveMap keeps what this session has learnt of the code.
 func (c Config) SaveMap() { c.code.Save() }
 
-// definitionIn finds the one definition of a name. Among several, it takes that which holds a line.
-func definitionIn(file, text, name string, line int) (outline.Definition, error) {
+// definitionIn finds the one definition of a name. Among several, it takes that which holds a line, or else a type
+// before its impl blocks. howToChoose is said if there are still several.
+func definitionIn(file, text, name string, line int, howToChoose string) (outline.Definition, error) {
 	const mostListed = 40
 	all := outline.Of(file, text)
-	named := outline.Named(all, strings.ReplaceAll(name, "::", "."))
+	named := outline.Named(all, strings.NewReplacer("::", ".", ".prototype.", ".").Replace(name))
 	if at, ok := outline.Around(named, line); ok {
 		return at, nil
 	}
 	if len(named) == 1 {
 		return named[0], nil
 	}
-	code, problem := tool.Ambiguous, fmt.Sprintf("%s defines %s several times", file, name)
+	if types := slices.DeleteFunc(slices.Clone(named), func(d outline.Definition) bool { return d.Impl }); len(types) == 1 {
+		return types[0], nil
+	}
+	code, problem, advice := tool.Ambiguous, fmt.Sprintf("%s defines %s several times", file, name), " "+howToChoose
 	if len(named) == 0 {
-		code, problem, named = tool.NotFound, fmt.Sprintf("%s does not define %s", file, name), all
+		code, problem, advice, named = tool.NotFound, fmt.Sprintf("%s does not define %s", file, name), "", all
 	}
 	if len(named) == 0 {
 		return outline.Definition{}, tool.Errorf(code, "No definition is known in %s. Leave out name.", file)
@@ -55,7 +59,7 @@ func definitionIn(file, text, name string, line int) (outline.Definition, error)
 	for _, d := range named[:min(len(named), mostListed)] {
 		places = append(places, fmt.Sprintf("%s (line %d)", d.Name, d.Line))
 	}
-	return outline.Definition{}, tool.Errorf(code, "%s. It has %s.", problem, strings.Join(places, ", "))
+	return outline.Definition{}, tool.Errorf(code, "%s. It has %s.%s", problem, strings.Join(places, ", "), advice)
 }
 
 // enclosed adds to each matching line of a file the name of the definition around it.

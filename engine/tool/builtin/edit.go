@@ -90,9 +90,12 @@ const useOld = "Leave out name, and give the text to replace as old."
 
 // replaceDefinition keeps the comments and decorators above it, unless the new text has its own.
 func (args editArgs) replaceDefinition(file, content string) (string, error) {
-	old, err := definitionIn(file, content, args.Name, 0)
+	old, err := definitionIn(file, content, args.Name, 0, useOld)
 	if err != nil {
 		return "", err
+	}
+	if fresh := outline.Of(file, args.New); len(fresh) > 0 && fresh[0].Impl && !old.Impl {
+		return "", tool.Errorf(tool.Ambiguous, "In %s, %s is the type, and new is an impl block. %s", file, old.Name, useOld)
 	}
 	if other := outline.Entangled(file, content, old); other != "" {
 		return "", tool.Errorf(tool.Ambiguous, "In %s, the lines of %s also hold %s. %s", file, old.Name, other, useOld)

@@ -101,7 +101,7 @@ func (p place) read(args readArgs, request tool.Request) (tool.Outcome, error) {
 		if err != nil {
 			return tool.Outcome{}, err
 		}
-		found, err := definitionIn(p.name, text, args.Name, args.Offset)
+		found, err := definitionIn(p.name, text, args.Name, args.Offset, "Call again with the line of one as offset.")
 		if err != nil {
 			return tool.Outcome{}, err
 		}
