@@ -13,6 +13,7 @@ import (
 
 	"cinch/engine/eval"
 	"cinch/engine/model/dialect"
+	"cinch/engine/setup"
 	"cinch/engine/setup/servers"
 	"cinch/ui/internal/config"
 )
@@ -41,6 +42,12 @@ func (cmd modelBenchCommand) command() *cobra.Command {
 	command := cmd.leaf("bench NAME...", short, cobra.MinimumNArgs(1), func(ctx context.Context, names []string) error {
 		if o.timeout < 0 {
 			return errBadTimeout
+		}
+		// A slip in a later name must not cost the earlier models' time.
+		for _, name := range names[1:] {
+			if _, err := connector(cmd).finder().Serve(ctx, setup.Options{Model: name, EmbedModel: servers.NoEmbedder}, nil); err != nil {
+				return err
+			}
 		}
 		var scores []modelScore
 		for _, name := range names {
@@ -83,6 +90,9 @@ func (cmd modelBenchCommand) bench(ctx context.Context, o evalOptions, name stri
 	}
 	// Of two that pass as many, the one in use stays, since the time of so few tasks is mostly chance.
 	best := slices.MaxFunc(scores, func(a, b modelScore) int { return cmp.Compare(a.Passed, b.Passed) })
+	if best.Passed == 0 {
+		return scores, nil
+	}
 	for i := range scores {
 		scores[i].Remembered = scores[i].Dialect == best.Dialect && bench.Model.Traits().Digest != ""
 	}

@@ -60,7 +60,7 @@ func (h *stagehand) fixLibrary(ctx context.Context, sources []string) (err error
 	if _, err := h.library.Refresh(ctx); err != nil {
 		return err
 	}
-	return addLibraries(ctx, h.library, slices.DeleteFunc(sources, func(source string) bool { return source == startersOnly }))
+	return addLibraries(ctx, h.library, slices.DeleteFunc(slices.Clone(sources), func(source string) bool { return source == startersOnly }))
 }
 
 // connect opens a chat model, and embeds the library once for all sessions.
