@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,8 @@ func families() []family {
 }
 
 // serve is an Ollama whose model writes the given texts. It keeps each prompt as the family's renderer makes it.
-func (f family) serve(t *testing.T, written []string, prompts *[]string) *url.URL {
+// As in Ollama, an error has a status only if no chunk was streamed before it.
+func (f family) serve(t *testing.T, streams bool, written []string, prompts *[]string) *url.URL {
 	mux := http.NewServeMux()
 	mux.HandleFunc("/api/show", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"capabilities":["completion","tools"]}`) })
 	mux.HandleFunc("/api/chat", func(w http.ResponseWriter, r *http.Request) {
@@ -73,6 +75,11 @@ func (f family) serve(t *testing.T, written []string, prompts *[]string) *url.UR
 		parser.Init(request.Tools, &request.Messages[len(request.Messages)-1], request.Think)
 		content, thinking, calls, err := parser.Add(written[0], true)
 		if written = written[1:]; err != nil {
+			if streams {
+				_ = json.NewEncoder(w).Encode(api.ChatResponse{})
+			} else {
+				w.WriteHeader(http.StatusInternalServerError)
+			}
 			_ = json.NewEncoder(w).Encode(map[string]string{"error": err.Error()})
 			return
 		}
@@ -87,12 +94,14 @@ func (f family) serve(t *testing.T, written []string, prompts *[]string) *url.UR
 func TestEachFamilysMalformedCallIsRepairedAndItsPromptHoldsAll(t *testing.T) {
 	defer slog.SetLogLoggerLevel(slog.SetLogLoggerLevel(slog.LevelError))
 	for _, f := range families() {
-		for i, malformed := range f.malformed {
+		for i, malformed := range slices.Repeat(f.malformed, 2) {
+			streams := i < len(f.malformed)
 			t.Run(fmt.Sprint(f.parser, i), func(t *testing.T) {
 				r := newRig(t, map[string]string{"a.txt": "the needle"})
 				r.config.Tools, r.config.Dialects.Setting, r.config.Without = r.tools, "native", []string{"rescue"}
 				var prompts []string
-				chat, err := ollama.OpenChat(t.Context(), f.serve(t, []string{malformed, f.read, f.answer}, &prompts), "m", ollama.Window{Tokens: 8192})
+				host := f.serve(t, streams, []string{malformed, f.read, f.answer}, &prompts)
+				chat, err := ollama.OpenChat(t.Context(), host, "m", ollama.Window{Tokens: 8192})
 				check(t, err)
 				session, _, err := engine.Open(t.Context(), r.config)
 				check(t, err)

@@ -113,7 +113,7 @@ func (c *Chat) Chat(ctx context.Context, request model.Request, stream func(mode
 	case err == nil || errors.Is(err, io.ErrUnexpectedEOF) || strings.HasPrefix(err.Error(), "{"):
 		return reply, failure.Mark(fmt.Errorf("the stream from %s ended before the reply was complete; see the server's log", c.host), model.ErrUnavailable)
 	// One of the server's XML parsers says only this of a call with no element. A lost connection is the client's own io.EOF.
-	case err.Error() == "EOF" && !errors.Is(err, io.EOF):
+	case wordsOf(err) == "EOF" && !errors.Is(err, io.EOF):
 		return reply, failure.Mark(err, model.ErrMalformed)
 	case errors.Is(kindOf(err), model.ErrOverflow):
 		return reply, fmt.Errorf("%w of %d tokens (%w)", model.ErrOverflow, c.Window(), err)

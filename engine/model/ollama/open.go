@@ -103,10 +103,18 @@ func (s server) show(ctx context.Context, name string) (*api.ShowResponse, error
 // kindOf reads the words of an error with no status too, since that is how one arrives in a stream.
 func kindOf(err error) error {
 	status, _ := errors.AsType[api.StatusError](err)
-	if kind := failure.OfAnswer(status.StatusCode, err.Error()); kind != nil {
+	if kind := failure.OfAnswer(status.StatusCode, wordsOf(err)); kind != nil {
 		return kind
 	}
 	return failure.OfConnection(err)
+}
+
+// wordsOf is what the server said, which is the same in a stream as with a status before the first chunk.
+func wordsOf(err error) string {
+	if status, ok := errors.AsType[api.StatusError](err); ok && status.ErrorMessage != "" {
+		return status.ErrorMessage
+	}
+	return err.Error()
 }
 
 // explain adds what to do next to a server's error.

@@ -50,7 +50,7 @@ func OfAnswer(status int, message string) error {
 		"failed to parse input at pos", "failed to parse tool call", "output that does not match the expected",
 		"expected element type", "failed to parse xml", "empty function name", "incomplete glm tool call", "mismatched arg_key"),
 		// Mistral's parser passes on the JSON decoder's own words.
-		status == 0 && strings.HasPrefix(message, "invalid character '"),
+		(status == 0 || status == http.StatusInternalServerError) && strings.HasPrefix(message, "invalid character '"),
 		strings.HasPrefix(message, "tool '") && strings.HasSuffix(message, "' not found"):
 		return model.ErrMalformed
 	case mentions(message, "exceeds the context length", "exceeds the available context", "longer than the context length",
