@@ -167,7 +167,8 @@ func (in intake) request(ctx context.Context, frame event.Frame, text, attachmen
 	for _, call := range named {
 		events = append(events, event.Choice{Skill: call.Subject(), How: event.Named})
 	}
-	calls := brief.Attach(world.Workspace, world.Home, text, prompt.ResultBudget(frame.Window, in.decider.KnownSpeed()))
+	calls, leftOut := brief.Attach(world, text, frame.Window, prompt.ResultBudget(frame.Window, in.decider.KnownSpeed()))
+	events = append(events, leftOut...)
 	if in.config.aids(aidGrounding) {
 		calls = append(brief.Ground(world.Workspace, text, calls), calls...)
 	}

@@ -152,6 +152,22 @@ func TestAMentionAttachesAFileOrAFolder(t *testing.T) {
 	r.has(r.run(event.Waiting, text(`Look at @"my docs/.env"`)).Form.Title, "may hold secrets")
 }
 
+func TestMentionsThatDoNotFitAreNamed(t *testing.T) {
+	files, long, short := map[string]string{}, "", ""
+	for i := range 25 {
+		files[fmt.Sprintf("long/%d.txt", i)], files[fmt.Sprintf("short/%d.txt", i)] = strings.Repeat("a line of text\n", 500), fmt.Sprint("number ", i)
+		long, short = long+fmt.Sprintf(" @long/%d.txt", i), short+fmt.Sprintf(" @short/%d.txt", i)
+	}
+	for request, want := range map[string]string{long: "room: long/3.txt, long/4.txt", "@long": "room: the rest of long/.", short: "number 24"} {
+		r := newRig(t, files)
+		r.model.Tokens = 16384
+		r.run(event.Done, text("See "+request), say("ok"))
+		r.has(r.newest(), want)
+		r.equal(len(r.newest()) < 28_000, true)
+		r.equal(len(all[event.Hint](r)) == 0, request == short)
+	}
+}
+
 func TestAFileOutsideIsReadAfterAYesOrUnderAGrant(t *testing.T) {
 	r := newRig(t, map[string]string{"../shared/a.txt": "outside", "../shared/.env": "KEY=hunter2"})
 	shared := filepath.Join(filepath.Dir(r.workspace), "shared")

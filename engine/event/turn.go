@@ -123,6 +123,8 @@ const (
 	Steering   Cause = "steering"
 	Recalled   Cause = "recalled"
 	Instructed Cause = "instructed"
+	// LeftOut names the @files of a request that did not fit.
+	LeftOut Cause = "left_out"
 )
 
 // Discards says why the reply before a hint could not be used. It is empty for any other hint.

@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,32 +17,75 @@ import (
 // mention is an @ that starts a word, with a path in quotes or up to the next space.
 var mention = regexp.MustCompile(`(?:^|[^\w@/.])@(?:"([^"\n]+)"|([^\s"，。；：？！]+))`)
 
+// attacher gathers the calls for one request.
+type attacher struct {
+	root string
+	// budget is the most bytes of one result, and room what is left for all.
+	budget, room int
+	calls        []event.Call
+	leftOut      []string
+}
+
 // Attach returns the calls that show each @file and @folder of a request. They are the user's, so the gate asks where
-// grounding would pass over. A folder is listed, and its files are read while they fit into room.
-func Attach(root, home, request string, room int) (calls []event.Call) {
-	const most = 20
-	for _, match := range mention.FindAllStringSubmatch(request, most) {
-		name, info := existing(root, home, match[1]+match[2])
-		switch {
+// grounding would pass over. Together they take at most about half of the window, and the hint names what did not fit.
+func Attach(world builtin.Config, request string, window, budget int) (calls []event.Call, hint []event.Body) {
+	a := attacher{root: world.Workspace, budget: budget, room: min(3*budget, window*3/2)}
+	for _, match := range mention.FindAllStringSubmatch(request, -1) {
+		switch name, info := existing(world, match[1]+match[2]); {
 		case info == nil:
 		case info.IsDir():
-			calls = append(calls, builtin.ListCall(name))
-			for _, file := range workspace.FilesBelow(root, filepath.ToSlash(name), most) {
-				if text := workspace.Text(root, file); text != "" && len(text) <= room && !secret.Named(file) && !strings.Contains(text, "\x00") {
-					calls, room = append(calls, builtin.ReadCall(file, 0, 0)), room-len(text)
-				}
-			}
+			a.addFolder(name)
+		case !a.add(builtin.ReadCall(name, 0, 0), int(info.Size())):
+			a.leaveOut(name)
+		}
+	}
+	if len(a.leftOut) > 0 {
+		hint = append(hint, event.Hint{Cause: event.LeftOut, Text: "Not attached, for lack of room: " + strings.Join(a.leftOut, ", ") + "."})
+	}
+	return a.calls, hint
+}
+
+// add reports whether a call, whose result has some size, is among the calls now.
+func (a *attacher) add(call event.Call, size int) bool {
+	const wrapping = 100
+	if slices.ContainsFunc(a.calls, func(other event.Call) bool { return bytes.Equal(other.Args, call.Args) }) {
+		return true
+	}
+	if size = min(size+wrapping, a.budget); size > a.room {
+		return false
+	}
+	call.Origin = event.ByUser
+	a.calls, a.room = append(a.calls, call), a.room-size
+	return true
+}
+
+// addFolder lists it, and reads its files while they fit into one result's budget.
+func (a *attacher) addFolder(name string) {
+	const mostListed, mostRead = 500, 20
+	files, spare := workspace.FilesBelow(a.root, filepath.ToSlash(name), mostListed), a.budget
+	if !a.add(builtin.ListCall(name), len(strings.Join(files, "\n"))) {
+		a.leaveOut(name + "/")
+		return
+	}
+	isWhole := len(files) <= mostRead
+	for _, file := range files[:min(len(files), mostRead)] {
+		switch text := workspace.Text(a.root, file); {
+		case text == "" || secret.Named(file) || strings.Contains(text, "\x00"):
+		case len(text) <= spare && a.add(builtin.ReadCall(filepath.FromSlash(file), 0, 0), len(text)):
+			spare -= len(text)
 		default:
-			calls, room = append(calls, builtin.ReadCall(name, 0, 0)), room-int(info.Size())
+			isWhole = false
 		}
 	}
-	var distinct []event.Call
-	for _, call := range calls {
-		if call.Origin = event.ByUser; !isAmong(distinct, call) {
-			distinct = append(distinct, call)
-		}
+	if !isWhole {
+		a.leaveOut("the rest of " + name + "/")
 	}
-	return distinct
+}
+
+func (a *attacher) leaveOut(what string) {
+	if !slices.Contains(a.leftOut, what) {
+		a.leftOut = append(a.leftOut, what)
+	}
 }
 
 func isAmong(calls []event.Call, call event.Call) bool {
@@ -49,14 +93,14 @@ func isAmong(calls []event.Call, call event.Call) bool {
 }
 
 // existing drops the marks that a sentence puts after a path. info is nil if there is no such path.
-func existing(root, home, written string) (name string, info os.FileInfo) {
+func existing(world builtin.Config, written string) (name string, info os.FileInfo) {
 	for _, name = range []string{written, strings.TrimRight(written, ".,;:!?)]'")} {
 		if below, ok := strings.CutPrefix(name, "~/"); ok {
-			name = filepath.Join(home, below)
+			name = filepath.Join(world.Home, below)
 		}
 		full := name
 		if !filepath.IsAbs(name) {
-			full = filepath.Join(root, name)
+			full = filepath.Join(world.Workspace, name)
 		}
 		if info, err := os.Stat(full); err == nil && name != "" {
 			return filepath.Clean(name), info

@@ -66,6 +66,8 @@ func hint(h event.Hint) string {
 	case event.Recalled:
 		_, notes, _ := strings.Cut(h.Text, "\n- ")
 		return "recalled: " + strings.ReplaceAll(notes, "\n- ", " · ")
+	case event.LeftOut:
+		return plain.Text(h.Text)
 	case event.Instructed:
 		return "told the model the project's instructions, which have changed"
 	}
