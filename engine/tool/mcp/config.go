@@ -36,6 +36,13 @@ type Config struct {
 	Disabled bool  `json:"disabled"`
 	Enabled  *bool `json:"enabled"`
 
+	Tools              ToolNames `json:"tools"`
+	EnabledTools       ToolNames `json:"enabled_tools"`
+	IncludeTools       ToolNames `json:"includeTools"`
+	DisabledTools      ToolNames `json:"disabledTools"`
+	CodexDisabledTools ToolNames `json:"disabled_tools"`
+	ExcludeTools       ToolNames `json:"excludeTools"`
+
 	// Fault says why the entry could not be read.
 	Fault error `json:"-"`
 }

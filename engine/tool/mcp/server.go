@@ -144,12 +144,16 @@ func (s *server) list(session *sdk.ClientSession) error {
 		return nil
 	}
 	var tools []remote
+	count := 0
 	for listed, err := range session.Tools(s.life, nil) {
 		if err != nil {
 			return err
 		}
-		if tools = append(tools, s.remote(listed)); len(tools) > maxTools {
+		if count++; count > maxTools {
 			return fmt.Errorf("it has more than the limit of %d", maxTools)
+		}
+		if s.config.offers(listed.Name) {
+			tools = append(tools, s.remote(listed))
 		}
 	}
 	s.mu.Lock()

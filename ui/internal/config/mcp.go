@@ -37,7 +37,7 @@ func (e *serverEntry) UnmarshalYAML(node ast.Node) error {
 		e.Fault = fmt.Errorf("its entry at line %d has a value of the wrong type", e.line)
 	}
 	// These are other clients' own business.
-	passedOver := []string{"source", "timeout", "description", "autoApprove", "alwaysAllow", "trust", "gallery", "version", "settings", "tools"}
+	passedOver := []string{"source", "timeout", "description", "autoApprove", "alwaysAllow", "trust", "gallery", "version", "settings"}
 	for _, pair := range pairsOf(node) {
 		if key := pair.Key.GetToken(); keysOf(reflect.TypeFor[mcp.Config]())[key.Value] == nil && !slices.Contains(passedOver, key.Value) {
 			e.unknown, e.line = key.Value, key.Position.Line
