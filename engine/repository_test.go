@@ -152,6 +152,18 @@ func TestAMentionAttachesAFileOrAFolder(t *testing.T) {
 	r.has(r.run(event.Waiting, text(`Look at @"my docs/.env"`)).Form.Title, "may hold secrets")
 }
 
+func TestAMentionIsReadAsPeopleWriteIt(t *testing.T) {
+	for written, want := range map[string]string{
+		"@a.py:2-3": "lines 2-3 of 4", "(@a.py#L2-L3).": "lines 2-3 of 4", "@a.py#L2": "lines 2-4 of 4", "@a.py:1-1 @a.py:3:7": "lines 3-4 of 4",
+		`@my\ file.txt`: "spaced", "@caf\u00e9.txt": "accented",
+	} {
+		r := newRig(t, map[string]string{"a.py": "a\nb\nc\nd\n", "my file.txt": "spaced", "cafe\u0301.txt": "accented"})
+		r.config.Without = []string{"grounding"}
+		r.run(event.Done, text("See "+written), say("ok"))
+		r.has(r.newest(), want)
+	}
+}
+
 func TestMentionsThatDoNotFitAreNamed(t *testing.T) {
 	files, long, short := map[string]string{}, "", ""
 	for i := range 25 {

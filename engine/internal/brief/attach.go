@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cinch/engine/event"
@@ -14,12 +15,15 @@ import (
 	"cinch/skills/secret"
 )
 
-// mention is an @ that starts a word, with a path in quotes or up to the next space.
-var mention = regexp.MustCompile(`(?:^|[^\w@/.])@(?:"([^"\n]+)"|([^\s"，。；：？！]+))`)
+// mention is an @ that starts a word, with a path in quotes or up to the next space that no backslash escapes.
+var mention = regexp.MustCompile(`(?:^|[^\w@/.])@(?:"([^"\n]+)"|((?:\\ |[^\s"，。；：？！])+))`)
+
+// withLines is a path with lines after it, as compilers, editors and web pages write them.
+var withLines = regexp.MustCompile(`^(.+?)(?::|#L?)(\d{1,9})(?::\d+|-L?(\d{1,9}))?\W*$`)
 
 // attacher gathers the calls for one request.
 type attacher struct {
-	root string
+	world builtin.Config
 	// budget is the most bytes of one result, and room what is left for all.
 	budget, room int
 	calls        []event.Call
@@ -29,20 +33,40 @@ type attacher struct {
 // Attach returns the calls that show each @file and @folder of a request. They are the user's, so the gate asks where
 // grounding would pass over. Together they take at most about half of the window, and the hint names what did not fit.
 func Attach(world builtin.Config, request string, window, budget int) (calls []event.Call, hint []event.Body) {
-	a := attacher{root: world.Workspace, budget: budget, room: min(3*budget, window*3/2)}
+	a := attacher{world: world, budget: budget, room: min(3*budget, window*3/2)}
 	for _, match := range mention.FindAllStringSubmatch(request, -1) {
-		switch name, info := existing(world, match[1]+match[2]); {
-		case info == nil:
-		case info.IsDir():
-			a.addFolder(name)
-		case !a.add(builtin.ReadCall(name, 0, 0), int(info.Size())):
-			a.leaveOut(name)
-		}
+		a.addMention(match[1] + strings.ReplaceAll(match[2], `\ `, " "))
 	}
 	if len(a.leftOut) > 0 {
 		hint = append(hint, event.Hint{Cause: event.LeftOut, Text: "Not attached, for lack of room: " + strings.Join(a.leftOut, ", ") + "."})
 	}
 	return a.calls, hint
+}
+
+func (a *attacher) addMention(written string) {
+	name, info := existing(a.world, written)
+	first, last := 0, 0
+	if span := withLines.FindStringSubmatch(written); info == nil && span != nil {
+		name, info = existing(a.world, span[1])
+		first, _ = strconv.Atoi(span[2])
+		last, _ = strconv.Atoi(span[3])
+	}
+	switch {
+	case info == nil:
+	case info.IsDir():
+		a.addFolder(name)
+	default:
+		size, count := int(info.Size()), 0
+		if 0 < first && first <= last {
+			count = last - first + 1
+			if lines := strings.SplitAfter(workspace.Text(a.world.Workspace, name), "\n"); lines[0] != "" && last <= len(lines) {
+				size = len(strings.Join(lines[first-1:last], ""))
+			}
+		}
+		if !a.add(builtin.ReadCall(name, first, count), size) {
+			a.leaveOut(name)
+		}
+	}
 }
 
 // add reports whether a call, whose result has some size, is among the calls now.
@@ -62,14 +86,14 @@ func (a *attacher) add(call event.Call, size int) bool {
 // addFolder lists it, and reads its files while they fit into one result's budget.
 func (a *attacher) addFolder(name string) {
 	const mostListed, mostRead = 500, 20
-	files, spare := workspace.FilesBelow(a.root, filepath.ToSlash(name), mostListed), a.budget
+	files, spare := workspace.FilesBelow(a.world.Workspace, filepath.ToSlash(name), mostListed), a.budget
 	if !a.add(builtin.ListCall(name), len(strings.Join(files, "\n"))) {
 		a.leaveOut(name + "/")
 		return
 	}
 	isWhole := len(files) <= mostRead
 	for _, file := range files[:min(len(files), mostRead)] {
-		switch text := workspace.Text(a.root, file); {
+		switch text := workspace.Text(a.world.Workspace, file); {
 		case text == "" || secret.Named(file) || strings.Contains(text, "\x00"):
 		case len(text) <= spare && a.add(builtin.ReadCall(filepath.FromSlash(file), 0, 0), len(text)):
 			spare -= len(text)
@@ -94,10 +118,11 @@ func isAmong(calls []event.Call, call event.Call) bool {
 
 // existing drops the marks that a sentence puts after a path. info is nil if there is no such path.
 func existing(world builtin.Config, written string) (name string, info os.FileInfo) {
-	for _, name = range []string{written, strings.TrimRight(written, ".,;:!?)]'")} {
+	for _, name = range []string{written, strings.TrimRight(written, ".,;:!?)]'`*")} {
 		if below, ok := strings.CutPrefix(name, "~/"); ok {
 			name = filepath.Join(world.Home, below)
 		}
+		name = world.FileMeant(name, false)
 		full := name
 		if !filepath.IsAbs(name) {
 			full = filepath.Join(world.Workspace, name)

@@ -31,7 +31,7 @@ func (f fileTool) Normalize(ctx context.Context, request tool.Request) json.RawM
 	if written == "" || strings.HasPrefix(written, tool.ResultScheme) || strings.HasPrefix(written, jobScheme) {
 		return request.Args
 	}
-	meant := f.config.fileMeant(written, request.Tool != "write_file")
+	meant := f.config.FileMeant(written, request.Tool != "write_file")
 	if part := filePart.FindStringSubmatch(written); request.Tool == "read_file" && part != nil && !f.config.has(meant) && f.config.has(part[1]) {
 		meant = part[1]
 		addPart(args, part)
@@ -69,9 +69,9 @@ func (c Config) has(name string) bool {
 	return err == nil
 }
 
-// fileMeant mends a path that does not exist, where exactly one that does is written the same to the eye: in another Unicode
+// FileMeant mends a path that does not exist, where exactly one that does is written the same to the eye: in another Unicode
 // form or, with spacing, with other spaces. Models put spaces between Chinese and digits, and cannot type a narrow one.
-func (c Config) fileMeant(written string, spacing bool) string {
+func (c Config) FileMeant(written string, spacing bool) string {
 	if c.has(written) || !filepath.IsLocal(written) {
 		return written
 	}
