@@ -142,6 +142,16 @@ func TestInstructionsImportFilesOfTheProjectAndNoSecret(t *testing.T) {
 	r.lacks(flat(r.lastRequest().Messages), "hunter2", "Outside.", "Quoted.")
 }
 
+func TestAnImportMayHaveAnyLettersAndStandInMarkup(t *testing.T) {
+	r := newRig(t, map[string]string{
+		"AGENTS.md": "见@d/风格.md的说明 @d/règles.md @d/c++.md (@d/p.md) **@d/b.md** ada@d/mail.md",
+		"d/风格.md":   "One.", "d/règles.md": "Two.", "d/c++.md": "Three.", "d/p.md": "Four.", "d/b.md": "Five.", "d/mail.md": "Six.",
+	})
+	r.run(event.Done, text("go"), say("ok"))
+	r.has(r.lastRequest().Messages[0].Content, "One.", "Two.", "Three.", "Four.", "Five.")
+	r.lacks(r.lastRequest().Messages[0].Content, "Six.")
+}
+
 func TestAMentionAttachesAFileOrAFolder(t *testing.T) {
 	long := strings.Repeat("a line of it\n", 400) + "the end"
 	r := newRig(t, map[string]string{"long.txt": long, "my docs/a.md": "first", "my docs/.env": "KEY=hunter2", "b.txt": "unasked"})

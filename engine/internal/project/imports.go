@@ -11,7 +11,10 @@ import (
 )
 
 // importOrCode matches an @path that starts a word, and the code in which one means nothing.
-var importOrCode = regexp.MustCompile("(?ms)^ *```.*?^ *```|`[^`\n]*`|(?:^|\\s)@([\\w./~-]*\\w)")
+var importOrCode = regexp.MustCompile("(?ms)^ *```.*?^ *```|`[^`\n]*`|(?:^|[^\\w@/.`])@([\\pL\\pM\\pN_./~+-]*[\\pL\\pM\\pN_+])")
+
+// toExtension ends a path in Chinese or Japanese, which put no space after it.
+var toExtension = regexp.MustCompile(`^.*\.\w+`)
 
 // importer follows the imports of one file of instructions.
 type importer struct {
@@ -25,18 +28,22 @@ type importer struct {
 func (m *importer) expand(text, from string, depth int) string {
 	const deepest = 5
 	for _, match := range importOrCode.FindAllStringSubmatch(text, -1) {
-		path := filepath.Join(filepath.Dir(from), match[1])
+		name := match[1]
+		if _, err := os.Stat(filepath.Join(filepath.Dir(from), name)); err != nil {
+			name = toExtension.FindString(name)
+		}
+		path := filepath.Join(filepath.Dir(from), name)
 		if info, err := os.Stat(path); err != nil || info.IsDir() || m.seen[path] || depth == deepest || m.limit < 0 {
 			continue
 		}
 		m.seen[path] = true
 		content, err := read(m.root, path, m.limit, false)
 		if err != nil || strings.ContainsRune(content, 0) {
-			m.notices = append(m.notices, fmt.Sprintf("@%s in %s is not read: %v.", match[1], filepath.Base(from), cmp.Or(err, errBinary)))
+			m.notices = append(m.notices, fmt.Sprintf("@%s in %s is not read: %v.", name, filepath.Base(from), cmp.Or(err, errBinary)))
 			continue
 		}
 		m.limit -= len(content)
-		text += "\n\n@" + match[1] + ":\n" + m.expand(content, path, depth+1)
+		text += "\n\n@" + name + ":\n" + m.expand(content, path, depth+1)
 	}
 	return text
 }
