@@ -114,12 +114,13 @@ func TestADefinitionIsFoundReadAndReplacedByName(t *testing.T) {
 
 func TestSearchSeesWhatGitSees(t *testing.T) {
 	r := newRig(t, map[string]string{
-		".gitignore": "lib/\nbuild/**\n!build/notes.md\n", "lib/core.py": "needle", "lib/junk.py": "needle", "build/notes.md": "needle", "build/out.txt": "needle",
+		".gitignore": "lib/\nbuild/**\n!build/notes.md\n[!a]z.txt\n", "az.txt": "needle", "bz.txt": "needle",
+		"lib/core.py": "needle", "lib/junk.py": "needle", "build/notes.md": "needle", "build/out.txt": "needle",
 	})
 	git := exec.Command("sh", "-c", "git init -q && git add -f lib/core.py")
 	git.Dir = r.workspace
 	check(t, git.Run())
-	r.equal(r.use("search_files", `{"pattern": "needle"}`).View, "build/notes.md:1: needle\nlib/core.py:1: needle")
+	r.equal(r.use("search_files", `{"pattern": "needle"}`).View, "az.txt:1: needle\nbuild/notes.md:1: needle\nlib/core.py:1: needle")
 	r.has(r.use("search_files", `{"pattern": "needle", "path": "lib"}`).View, "lib/junk.py")
 }
 

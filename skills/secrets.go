@@ -59,7 +59,7 @@ func ignoredAmong(folder string, files []File) func(File) bool {
 	read := func(content []byte, domain []string) {
 		for line := range strings.Lines(strings.TrimPrefix(string(content), "\uFEFF")) {
 			if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
-				patterns = append(patterns, gitignore.ParsePattern(line, domain))
+				patterns = append(patterns, gitroot.IgnorePattern(line, domain))
 			}
 		}
 	}

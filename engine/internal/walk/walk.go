@@ -104,7 +104,7 @@ func readPatterns(file string, domain []string) []gitignore.Pattern {
 			if strings.HasSuffix(line, "/**") {
 				line += "/*"
 			}
-			patterns = append(patterns, gitignore.ParsePattern(line, domain))
+			patterns = append(patterns, gitroot.IgnorePattern(line, domain))
 		}
 	}
 	return patterns
