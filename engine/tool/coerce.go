@@ -1,15 +1,18 @@
 package tool
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"cinch/engine/model/rescue"
 )
 
 // coerce mends what models get wrong where the schema leaves no doubt, at any depth: it corrects a name's letter case,
-// drops nulls, and decodes a number, boolean, list or object that was written as a string.
+// drops nulls, and decodes a number, boolean, list or object that was written as a string, in JSON or in Python.
 func coerce(args map[string]any, schema *jsonschema.Schema) {
 	// Go decodes Path as path, so a rule on args.path must see it as that too.
 	for _, written := range slices.Sorted(maps.Keys(args)) {
@@ -24,7 +27,7 @@ func coerce(args map[string]any, schema *jsonschema.Schema) {
 		}
 	}
 	for name, value := range args {
-		property := schema.Properties[name]
+		property := propertyOf(schema, name)
 		if value == nil && (property == nil || property.Validate(nil) != nil) {
 			delete(args, name)
 		} else if property != nil {
@@ -38,15 +41,21 @@ func coerced(value any, schema *jsonschema.Schema) any {
 	shapes := shapesOf(schema)
 	switch written := value.(type) {
 	case string:
+		if schema.Validate(value) == nil {
+			return value
+		}
+		if literal, ok := rescue.Literal(written); ok && !json.Valid([]byte(written)) {
+			written = literal
+		}
 		decoded, err := jsonschema.UnmarshalJSON(strings.NewReader(written))
-		if _, stillText := decoded.(string); schema.Validate(value) == nil || err != nil || stillText {
+		if _, stillText := decoded.(string); err != nil || stillText {
 			return value
 		}
 		if decoded = coerced(decoded, schema); schema.Validate(decoded) == nil {
 			return decoded
 		}
 	case map[string]any:
-		if objects := slices.DeleteFunc(shapes, func(s *jsonschema.Schema) bool { return s.Properties == nil }); len(objects) == 1 {
+		if objects := slices.DeleteFunc(shapes, func(s *jsonschema.Schema) bool { return s.Properties == nil && propertyOf(s, "") == nil }); len(objects) == 1 {
 			coerce(written, objects[0])
 		}
 	case []any:
@@ -70,6 +79,14 @@ func shapesOf(schema *jsonschema.Schema) []*jsonschema.Schema {
 		}
 	}
 	return shapes
+}
+
+// propertyOf is nil for a member that the schema leaves open.
+func propertyOf(schema *jsonschema.Schema, name string) *jsonschema.Schema {
+	if others, ok := schema.AdditionalProperties.(*jsonschema.Schema); ok && schema.Properties[name] == nil && len(schema.PatternProperties) == 0 {
+		return others
+	}
+	return schema.Properties[name]
 }
 
 func itemsOf(schema *jsonschema.Schema) *jsonschema.Schema {

@@ -42,6 +42,13 @@ func pythonDict(text string) decoded {
 	return s.decoded(text, calls)
 }
 
+// Literal turns a text that is one Python literal into JSON.
+func Literal(text string) (asJSON string, ok bool) {
+	s := scanner{rest: text}
+	asJSON = s.value()
+	return asJSON, !s.failed && strings.TrimSpace(s.rest) == ""
+}
+
 // gemmaCall reads call:f{k:v}.
 func gemmaCall(text string) decoded {
 	s := scanner{rest: text, stripped: true}
