@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -43,6 +44,8 @@ type Config struct {
 	CodexDisabledTools ToolNames `json:"disabled_tools"`
 	ExcludeTools       ToolNames `json:"excludeTools"`
 
+	// Folder holds the file that has the entry, if one does.
+	Folder string `json:"-"`
 	// Fault says why the entry could not be read.
 	Fault error `json:"-"`
 }
@@ -92,16 +95,16 @@ func (c Config) check() error {
 
 // Words are those of its command line, with their variables filled in, and the folder in which that starts.
 func (c Config) Words(workspace string) (words []string, folder string) {
-	return (&expander{workspace: workspace}).commandLine(c)
+	return (&expander{workspace: workspace, folder: c.Folder}).commandLine(c)
 }
 
-// variable matches ${NAME}, ${NAME:-default}, ${env:NAME}, ${input:NAME} and {env:NAME}.
-var variable = regexp.MustCompile(`(?:\$\{(?:env:|(input):)?|\{env:)([\w.-]+?)(:-[^}]*)?\}`)
+// variable matches ${NAME}, ${NAME:-default}, ${env:NAME}, ${input:NAME}, {env:NAME} and {file:PATH}.
+var variable = regexp.MustCompile(`(?:\$\{(?:env:|(input):)?|\{env:)([\w.-]+?)(:-[^}]*)?\}|\{file:([^{}]+)\}`)
 
 // expander fills in variables, and remembers the first that is not set.
 type expander struct {
-	workspace string
-	err       error
+	workspace, folder string
+	err               error
 }
 
 func (e *expander) expand(text string) string {
@@ -111,6 +114,9 @@ func (e *expander) expand(text string) string {
 	}
 	return variable.ReplaceAllStringFunc(text, func(written string) string {
 		m := variable.FindStringSubmatch(written)
+		if m[4] != "" {
+			return e.content(m[4])
+		}
 		name := m[2]
 		// An editor would ask for it.
 		if m[1] != "" {
@@ -125,6 +131,16 @@ func (e *expander) expand(text string) string {
 		}
 		return value
 	})
+}
+
+// content reads a file, whose path starts at the folder of the entry.
+func (e *expander) content(path string) string {
+	if path = e.path(path); !filepath.IsAbs(path) {
+		path = filepath.Join(cmp.Or(e.folder, e.workspace), path)
+	}
+	content, err := os.ReadFile(path)
+	e.err = cmp.Or(e.err, err)
+	return strings.TrimSpace(string(content))
 }
 
 var bareVariable = regexp.MustCompile(`^(?:Bearer )?\$([A-Z_][A-Z0-9_]*)$`)
@@ -152,12 +168,33 @@ func (e *expander) inWorkspace(text string) string {
 	return text
 }
 
+var (
+	commandWord = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+	inQuotes    = regexp.MustCompile(`"([^"]*)"|'([^']*)'`)
+)
+
+// commandLine splits a command that has spaces, unless a program has that whole name.
 func (e *expander) commandLine(c Config) (words []string, folder string) {
-	words = []string{e.path(c.Command.Path)}
-	for _, arg := range slices.Concat(c.Command.Args, c.Args) {
+	folder, words = e.inWorkspace(c.Cwd), []string{c.Command.Path}
+	if split := commandWord.FindAllString(c.Command.Path, -1); len(split) > 1 && !canRun(folder, e.path(c.Command.Path)) {
+		words = split
+		for i, word := range words {
+			words[i] = inQuotes.ReplaceAllString(word, "$1$2")
+		}
+	}
+	args := slices.Concat(words[1:], c.Command.Args, c.Args)
+	words = []string{e.path(words[0])}
+	for _, arg := range args {
 		words = append(words, e.expand(arg))
 	}
-	return words, e.inWorkspace(c.Cwd)
+	return words, folder
+}
+
+func canRun(folder, name string) bool {
+	return slices.ContainsFunc([]string{name, filepath.Join(folder, name)}, func(path string) bool {
+		_, err := exec.LookPath(path)
+		return err == nil
+	})
 }
 
 func (e *expander) environment(c Config) []string {

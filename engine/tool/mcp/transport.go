@@ -16,7 +16,7 @@ import (
 
 // transport starts a server that is a program. stop cuts the connection, whatever state the server is in.
 func (c Config) transport(workspace string, stderr *tail) (_ sdk.Transport, stop func(), _ error) {
-	e := expander{workspace: workspace}
+	e := expander{workspace: workspace, folder: c.Folder}
 	if err := c.check(); err != nil {
 		return nil, nil, err
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -29,6 +31,8 @@ type serverEntry struct {
 	// unknown is the first key that means nothing to cinch, and line where the entry starts.
 	unknown string
 	line    int
+	// name is that of an entry in a list.
+	name string
 }
 
 func (e *serverEntry) UnmarshalYAML(node ast.Node) error {
@@ -36,8 +40,12 @@ func (e *serverEntry) UnmarshalYAML(node ast.Node) error {
 	if err := yaml.NodeToValue(node, &e.Config); err != nil {
 		e.Fault = fmt.Errorf("its entry at line %d has a value of the wrong type", e.line)
 	}
-	// These are other clients' own business.
-	passedOver := []string{"source", "timeout", "description", "autoApprove", "alwaysAllow", "trust", "gallery", "version", "settings"}
+	var named struct{ Name string }
+	if yaml.NodeToValue(node, &named) == nil {
+		e.name = named.Name
+	}
+	// But for the name, these are other clients' own business.
+	passedOver := []string{"name", "source", "timeout", "description", "autoApprove", "alwaysAllow", "trust", "gallery", "version", "settings"}
 	for _, pair := range pairsOf(node) {
 		if key := pair.Key.GetToken(); keysOf(reflect.TypeFor[mcp.Config]())[key.Value] == nil && !slices.Contains(passedOver, key.Value) {
 			e.unknown, e.line = key.Value, key.Position.Line
@@ -48,6 +56,23 @@ func (e *serverEntry) UnmarshalYAML(node ast.Node) error {
 }
 
 type serverEntries map[string]serverEntry
+
+// UnmarshalYAML also takes Continue's list of entries that have names.
+func (e *serverEntries) UnmarshalYAML(unmarshal func(any) error) error {
+	var list []serverEntry
+	if unmarshal(&list) != nil {
+		return unmarshal((*map[string]serverEntry)(e))
+	}
+	*e = serverEntries{}
+	for i, entry := range list {
+		name := cmp.Or(entry.name, "server")
+		if _, taken := (*e)[name]; taken {
+			name += strconv.Itoa(i + 1)
+		}
+		(*e)[name] = entry
+	}
+	return nil
+}
 
 // serversFile has each place in which a client lists its servers.
 type serversFile struct {
@@ -123,7 +148,10 @@ func asPlainJSON(path string, content []byte) ([]byte, error) {
 func (s *Settings) addServers(path string, more serverEntries) {
 	all := serverEntries{}
 	maps.Copy(all, s.MCPServers)
-	maps.Copy(all, more)
+	for name, entry := range more {
+		entry.Folder = filepath.Dir(path)
+		all[name] = entry
+	}
 	s.MCPServers = all
 	keys := slices.Sorted(maps.Keys(keysOf(reflect.TypeFor[mcp.Config]())))
 	for _, name := range slices.Sorted(maps.Keys(more)) {
