@@ -271,6 +271,14 @@ func TestColourCodesNeverReachTheStream(t *testing.T) {
 	r.has(result.View, "cd does not last")
 }
 
+func TestProgressIsShownInItsLastStateAndAFilesLinesStay(t *testing.T) {
+	r := newRig(t, nil)
+	for printed, want := range map[string]string{"10%\r50%\ndone": "50%\ndone", "\r1/2\r2/2\n": "2/2", "name\rada\r5%\n": "name\nada\n5%"} {
+		r.write("out", printed)
+		r.equal(strings.TrimSpace(r.use("shell", `{"command": "cat out"}`).View), want)
+	}
+}
+
 func TestALargeWindowGetsLargeBudgets(t *testing.T) {
 	content := strings.Repeat("a line of about forty bytes, or near it\n", 1000)
 	r := newRig(t, map[string]string{"a.txt": content})

@@ -72,5 +72,23 @@ func (c *capture) String() string {
 	if strings.ContainsRune(output, 0) && strings.ToValidUTF8(output, "") != output {
 		return fmt.Sprintf("[%d bytes of binary output.]", c.total)
 	}
-	return ansi.Strip(strings.ToValidUTF8(output, "\uFFFD"))
+	return lastStates(ansi.Strip(strings.ToValidUTF8(output, "\uFFFD")))
+}
+
+// lastStates keeps only the last state of a line that shows progress, which starts with a carriage return or with a percentage
+// before its first one. Anywhere else a lone one may end a line of a file that is printed, and becomes a newline.
+func lastStates(output string) string {
+	if !strings.Contains(output, "\r") {
+		return output
+	}
+	var out strings.Builder
+	for line := range strings.Lines(output) {
+		text := strings.TrimRight(line, "\r\n")
+		states := strings.Split(text, "\r")
+		if states[0] == "" || strings.Contains(states[0], "%") {
+			states = states[len(states)-1:]
+		}
+		out.WriteString(strings.Join(states, "\n") + line[len(text):])
+	}
+	return out.String()
 }

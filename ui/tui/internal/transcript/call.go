@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"cinch/engine/event"
@@ -26,8 +27,13 @@ type callCell struct {
 	output string
 }
 
+// overwritten matches what a terminal would no longer show of a line.
+var overwritten = regexp.MustCompile(`[^\n]*\r([^\r\n])`)
+
 func (c *callCell) stream(piece string) {
-	c.output += piece
+	if c.output += piece; strings.Contains(c.output, "\r") {
+		c.output = overwritten.ReplaceAllString(c.output, "$1")
+	}
 	if extra := len(c.output) - liveOutputBytes; extra > 0 {
 		c.output = strings.ToValidUTF8(c.output[extra:], "")
 	}
@@ -83,7 +89,7 @@ func (c *callCell) body(l look, width int) []string {
 	result := c.step.Result
 	switch {
 	case result == nil && c.output != "":
-		return text.Paint(l.Muted, tail(text.Verbatim(c.output, width), liveOutputLines))
+		return text.Paint(l.Muted, tail(text.Verbatim(strings.TrimRight(c.output, "\r"), width), liveOutputLines))
 	case result == nil:
 		return nil
 	case result.Diff != "":
