@@ -74,7 +74,7 @@ func searchFor(names []string) event.Call {
 	for _, name := range names {
 		quoted = append(quoted, regexp.QuoteMeta(name))
 	}
-	return builtin.SearchCall(`\b(` + strings.Join(quoted, "|") + `)\b`)
+	return builtin.SearchCall(`\b(`+strings.Join(quoted, "|")+`)\b`, "")
 }
 
 var (

@@ -3,6 +3,8 @@ package brief
 import (
 	"cmp"
 	"context"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +27,7 @@ type Scout struct {
 	done int
 }
 
-// Work returns calls that read whole definitions. They pass the gate like the model's own.
+// Work returns calls that read whole definitions, or find lines. They pass the gate like the model's own.
 func (s *Scout) Work(ctx context.Context) []event.Body {
 	t := &s.State.Task
 	if t.Lead.Seq <= s.done {
@@ -45,12 +47,13 @@ func (s *Scout) Work(ctx context.Context) []event.Body {
 	}
 	room := prompt.CodeBudget(s.State.Frame.Window, s.Speed(ctx))
 	var found []codemap.Found
+	var lines []codemap.Line
 	if failure := t.Lead.Failure; failure != nil {
 		found = code.Suspects(t.Request, cmp.Or(failure.Full, failure.View), room)
 	} else {
-		found = code.Relevant(t.Request, room, func(texts []string) []float64 { return s.World.Shelf.Likeness(ctx, t.Request, texts) })
+		found, lines = code.Relevant(t.Request, room, func(texts []string) []float64 { return s.World.Shelf.Likeness(ctx, t.Request, texts) })
 	}
-	var calls []event.Call
+	calls := searchesFor(slices.DeleteFunc(lines, func(line codemap.Line) bool { return s.State.Conversation.Holds(line.Text) }))
 	// The best comes last, where a small model looks.
 	for _, f := range slices.Backward(found) {
 		if !s.State.Conversation.Holds(strings.TrimSpace(f.Text)) {
@@ -58,4 +61,16 @@ func (s *Scout) Work(ctx context.Context) []event.Body {
 		}
 	}
 	return s.State.Calls.New(calls...)
+}
+
+// searchesFor has a search for each file, whose hits name the definitions around them.
+func searchesFor(lines []codemap.Line) (calls []event.Call) {
+	quoted := map[string][]string{}
+	for _, line := range lines {
+		quoted[line.Path] = append(quoted[line.Path], regexp.QuoteMeta(line.Text))
+	}
+	for _, path := range slices.Sorted(maps.Keys(quoted)) {
+		calls = append(calls, builtin.SearchCall(`^\s*(`+strings.Join(quoted[path], "|")+`)\s*$`, path))
+	}
+	return calls
 }

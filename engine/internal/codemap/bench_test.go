@@ -27,7 +27,8 @@ func BenchmarkFirstRequest(b *testing.B) {
 		x.finish.Do(func() {})
 		defer x.Save()
 		x.Look(skip).Overview(2048)
-		return x.Look(skip).Relevant("Where is step_49999_3 defined?", 4000, func(texts []string) []float64 { return make([]float64, len(texts)) })
+		found, _ := x.Look(skip).Relevant("Where is step_49999_3 defined?", 4000, func(texts []string) []float64 { return make([]float64, len(texts)) })
+		return found
 	}
 	b.Run("cold", func(b *testing.B) {
 		for b.Loop() {

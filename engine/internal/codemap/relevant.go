@@ -37,13 +37,30 @@ func (q query) score(terms []term, usual float64) (score, share float64) {
 	return score, share / cmp.Or(whole, 1)
 }
 
-// Relevant finds the whole definitions that a request is about, within room. There are none for a request about
-// something else. likeness rates texts by their meaning, with 0 for each where there is no embedder.
-func (c Code) Relevant(request string, room int, likeness func(texts []string) []float64) []Found {
+// Likeness rates texts by how near their meaning is to a request's, with 0 for each where there is no embedder.
+type Likeness func(texts []string) []float64
+
+// Relevant finds the whole definitions that a request is about and a few lines from elsewhere, within room.
+// There are none for a request about something else.
+func (c Code) Relevant(request string, room int, likeness Likeness) ([]Found, []Line) {
+	const lineShare = 8
+	q := queryOf(request)
+	sources := c.promising(&q)
+	found := c.nearest(request, q, sources, room-room/lineShare, likeness)
+	if len(found) == 0 {
+		return nil, nil
+	}
+	for _, f := range found {
+		room -= len(f.Text)
+	}
+	return found, tellingLines(q, sources, found, room, likeness)
+}
+
+func (c Code) nearest(request string, q query, sources []source, room int, likeness Likeness) []Found {
 	// Embedding a definition takes about as long as a small model takes to read one token, so many are compared.
-	const compared, likenessWeight, most, share = 80, 6, 4, 0.65
-	const enoughShare, enoughLikeness = 0.45, 0.3
-	found, shares := c.matching(request, room)
+	const compared, likenessWeight, most, share = 120, 8, 6, 0.6
+	const enoughShare, enoughLikeness = 0.45, 0.25
+	found, shares := c.matching(request, q, sources, room)
 	if found = found[:min(len(found), compared)]; len(found) == 0 {
 		return nil
 	}
@@ -54,28 +71,39 @@ func (c Code) Relevant(request string, room int, likeness func(texts []string) [
 	top, isAbout := found[0].score, false
 	for i, like := range likeness(gists) {
 		found[i].score = found[i].score/top + likenessWeight*like*weight(found[i].Path)
-		isAbout = isAbout || like >= enoughLikeness || i < most && shares[found[i].Path+found[i].Name] >= enoughShare
+		isAbout = isAbout || like*weight(found[i].Path) >= enoughLikeness || i < most && shares[found[i].Path+found[i].Name] >= enoughShare
 	}
 	if !isAbout {
 		return nil
 	}
+	favourUsed(found)
 	return within(found, room, most, share)
 }
 
-// gist is a definition's name and start as plain words, which an embedder of prose reads as well as code, and faster.
-func (f Found) gist() string {
-	const length = 200
-	var gist string
-	for name := range names(f.Name + " " + f.Text) {
-		if gist += strings.ToLower(strings.Join(wordsOf(name), " ")) + " "; len(gist) > length {
-			break
+// favourUsed raises what the best definition uses, up to just below it: the answer is often in its helper or its constant.
+func favourUsed(found []Found) {
+	const gain, nearly = 0.5, 0.99
+	best := slices.MaxFunc(found, func(a, b Found) int { return cmp.Compare(a.score, b.score) })
+	used := slices.Collect(names(best.Text))
+	for i, f := range found {
+		if f.Short() != best.Short() && slices.Contains(used, f.Short()) {
+			found[i].score = min(f.score+gain, nearly*best.score)
 		}
 	}
+}
+
+// gist is the start of a definition, without the layout that would cost an embedder time.
+func (f Found) gist() string {
+	const length = 400
+	gist := strings.Join(strings.Fields(f.Text), " ")
 	return strings.ToValidUTF8(gist[:min(len(gist), length)], "")
 }
 
-// matching lists the definitions that fit room and share words with a request, the best first, and how much of the request each has.
-func (c Code) matching(request string, room int) (found []Found, shares map[string]float64) {
+// faint keeps in the running the code that has no word of a request, which may be in other words or in another language.
+const faint = 0.01
+
+// matching lists the definitions that fit room, those with the best words of a request first, and how much of the request each has.
+func (c Code) matching(request string, q query, sources []source, room int) (found []Found, shares map[string]float64) {
 	const nameWeight, usualTerms = 0.5, 300
 	// A word this long is seldom a definition's name by chance.
 	const long = 9
@@ -85,16 +113,16 @@ func (c Code) matching(request string, room int) (found []Found, shares map[stri
 			written = append(written, name)
 		}
 	}
-	q, shares := queryOf(request), map[string]float64{}
-	for _, s := range c.promising(&q) {
+	shares = map[string]float64{}
+	for _, s := range sources {
 		for _, f := range c.definitionsIn(s) {
 			body, share := q.score(q.words.terms(f.Text), usualTerms)
 			name, _ := q.score(q.words.terms(f.Name), 3)
 			// A type's comments speak of all that its functions do.
-			if f.score = (body + nameWeight*name) * weight(f.Path) * (1 + only(f.Function)) / 2; slices.Contains(written, f.Short()) {
+			if f.score = (body + nameWeight*name + faint) * weight(f.Path) * (3 + only(f.Function)) / 4; slices.Contains(written, f.Short()) {
 				f.score, share = 2*(body+nameWeight*name)*weight(f.Path), 1
 			}
-			if len(f.Text) <= room && f.score > 0 {
+			if len(f.Text) <= room {
 				found, shares[f.Path+f.Name] = append(found, f), share
 			}
 		}
@@ -106,10 +134,10 @@ func (c Code) matching(request string, room int) (found []Found, shares map[stri
 // promising reads the files with the most of a request's terms, and returns the few with the best passages, since only
 // those are worth lexing. It gives the query its weights: rarity among passages tells more than among a few large files.
 func (c Code) promising(q *query) (sources []source) {
-	const mostRead, mostLexed, passageLines = 30, 6, 25
+	const mostRead, mostLexed, passageLines = 30, 10, 25
 	q.weights = c.rarities(q.terms)
 	passages, holders, count := map[string][][]term{}, make([]int, len(q.terms)), 0
-	for _, name := range c.best(mostRead, func(f file) float64 { return f.share(*q) * f.Weight }) {
+	for _, name := range c.best(mostRead, func(f file) float64 { return (f.share(*q) + faint) * f.Weight }) {
 		s := c.read(name)
 		for lines := range slices.Chunk(s.lines, passageLines) {
 			terms := q.words.terms(strings.Join(lines, ""))
@@ -127,7 +155,7 @@ func (c Code) promising(q *query) (sources []source) {
 	for _, s := range sources {
 		for _, terms := range passages[s.path] {
 			score, _ := q.score(slices.Concat(terms, q.words.terms(stem(s.path))), 150)
-			best[s.path] = max(best[s.path], score*weight(s.path))
+			best[s.path] = max(best[s.path], (score+faint)*weight(s.path))
 		}
 	}
 	slices.SortStableFunc(sources, func(a, b source) int { return cmp.Compare(best[b.path], best[a.path]) })

@@ -48,9 +48,9 @@ func ListCall(path string) event.Call {
 	return callArgs{Path: path}.of("search_files", event.ByHarness)
 }
 
-// SearchCall finds lines in the workspace.
-func SearchCall(pattern string) event.Call {
-	return callArgs{Pattern: pattern}.of("search_files", event.ByHarness)
+// SearchCall finds lines in a file, or with no path in the workspace.
+func SearchCall(pattern, path string) event.Call {
+	return callArgs{Pattern: pattern, Path: path}.of("search_files", event.ByHarness)
 }
 
 // ToolSearchCall turns on the tools that fit a request.

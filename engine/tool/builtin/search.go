@@ -86,7 +86,7 @@ func (c fileTools) searchFiles(ctx context.Context, request tool.Request, args s
 				return glance(files, ""), err
 			}
 			return glance(files, code.Overview(prompt.MapBudget(request.Window, request.Speed(ctx)))), nil
-		case request.Origin == event.ByHarness:
+		case request.Origin == event.ByHarness && args.Path == "":
 			request.Budget, files = min(request.Budget, 2*glanceBytes), firstOf(files, glanceDepth)
 		}
 		if args.Pattern != "" && !where.secret {
