@@ -40,7 +40,7 @@ func (g graph) mentionedIn(code string) (mentioned []int) {
 
 // reach counts for each definition the pieces of code that lead to it. One that does so through others counts for less.
 func (g graph) reach(pieces []string) []float64 {
-	const depth, fading = 4, 0.75
+	const depth, fading = 6, 0.9
 	reach := make([]float64, len(g.definitions))
 	for _, code := range pieces {
 		seen, next, strength := make([]bool, len(reach)), g.mentionedIn(code), 1.0

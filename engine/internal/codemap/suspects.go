@@ -3,6 +3,7 @@ package codemap
 import (
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -35,6 +36,12 @@ func (c Code) failureIn(output string) failure {
 			f.traced = append(f.traced, around)
 		}
 	}
+	// A check in a shared helper is reported at the helper's line, so the test is known only by its name.
+	for _, test := range c.testsNamed(output) {
+		if !slices.ContainsFunc(f.tests, test.is) {
+			f.tests, f.code, f.testFiles[test.Path] = append(f.tests, test), append(f.code, test.Text), c.read(test.Path)
+		}
+	}
 	// With no test to start from, the fault may still be in what a traced function calls.
 	if len(f.testFiles) == 0 {
 		for _, traced := range f.traced {
@@ -44,10 +51,28 @@ func (c Code) failureIn(output string) failure {
 	return f
 }
 
+// failedTest is how Go's runner, pytest and unittest name one.
+var failedTest = regexp.MustCompile(`(?m)^(?:--- FAIL: |FAILED \S*::|(?:FAIL|ERROR): )(\w+)`)
+
+func (c Code) testsNamed(output string) (tests []Found) {
+	const mostTests, mostFiles = 12, 4
+	var failed []string
+	q := query{words: newLexicon()}
+	for _, match := range failedTest.FindAllStringSubmatch(output, -1) {
+		if name := match[1]; len(failed) < mostTests && len(wordsOf(name)) > 0 && !slices.Contains(failed, name) {
+			failed, q.terms, q.weights = append(failed, name), append(q.terms, q.words.whole(name)), append(q.weights, 1)
+		}
+	}
+	for _, name := range c.best(mostFiles, func(f file) float64 { return only(f.IsTest) * f.share(q) }) {
+		tests = append(tests, slices.DeleteFunc(c.definitionsIn(c.read(name)), func(f Found) bool { return !slices.Contains(failed, f.Short()) })...)
+	}
+	return tests
+}
+
 // Suspects finds the whole definitions that a failure points at, within room: those of its traceback, and those that
 // its tests reach and few others do. The words of the request and of the failure choose among them.
 func (c Code) Suspects(request, output string, room int) []Found {
-	const head, roomyLines, most, share = 1000, 25, 3, 0.5
+	const head, roomyLines, most, share = 1000, 12, 4, 0.4
 	failed := c.failureIn(output)
 	found := c.reachedBy(failed)
 	if len(failed.testFiles) == 0 {
