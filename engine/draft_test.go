@@ -136,6 +136,21 @@ func TestEditsThatGoRoundAreNoProgress(t *testing.T) {
 	r.has(r.sent(), prompt.SameFailure())
 }
 
+func TestAFailureIsTheSameThoughItsTimeDiffers(t *testing.T) {
+	r := newDraftRig(t, map[string]string{"a": "1 failed in 0.41s\n"})
+	test := say("```sh run\ncat a; exit 1\n```")
+	r.run(event.Done, text("go"), test, describe("a", "`0.41s` -> `0.38s`"), test, describe("a", "`1 failed` -> `2 failed`"), test, say("ok"))
+	r.equal(strings.Count(r.sent(), prompt.SameFailure()), 1)
+}
+
+func TestAGoFunctionWithOtherIndentsIsTheSameCode(t *testing.T) {
+	const code = "package a\n\nfunc one() int {\n\treturn 1\n}\n"
+	r := newDraftRig(t, map[string]string{"a.go": code})
+	r.run(event.Done, text("go"), describe("a.go", "func one() int {\n    return 1\n}"), say("ok"))
+	r.has(r.sent(), prompt.SameCode())
+	r.equal(r.read("a.go"), code)
+}
+
 func TestADraftOfMarkdownMayHoldABlock(t *testing.T) {
 	const readme = "# Tool\n```\ntool run\n```\nThe end."
 	r := newDraftRig(t, map[string]string{"README.md": "# Tool\nThe end.\n"})

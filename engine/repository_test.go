@@ -45,9 +45,35 @@ func TestARequestInARepositoryGetsItsMapAndWholeDefinitions(t *testing.T) {
 	r.eachRequestExtendsTheLast()
 }
 
+func TestALineOfADefinitionTooLongToShowIsFound(t *testing.T) {
+	files := project()
+	files["src/words/options.py"] = "def configure():\n" + strings.Repeat("    filler = 0\n", 600) + "    ordinal_limit = max(3, 12)  # converts (up to) 3rd\n"
+	r := newRig(t, files)
+	r.run(event.Done, text("What converts 3 to 3rd?"), say("ordinal"))
+	r.has(r.newest(), ordinal, "src/words/options.py:602:", "ordinal_limit = max(3, 12)", "[in configure]")
+	r.lacks(r.newest(), "filler")
+}
+
+func TestAWordByChanceBringsNoFile(t *testing.T) {
+	r := newRig(t, map[string]string{"go.mod": "MODULE", "tests/a.py": strings.Repeat("SOURCE\n", 200), "tests/b.py": strings.Repeat("SOURCE\n", 200)})
+	r.run(event.Done, text("go run the tests"), say("ok"))
+	r.lacks(r.sent(), "MODULE", "SOURCE")
+}
+
+func TestATestRunIsShownWithoutItsProgressAndItsCache(t *testing.T) {
+	r := newRig(t, map[string]string{"out": strings.Repeat(strings.Repeat(".F", 36)+" [ 50%]\n", 200) + "FAILURES\ntest_a\nE  1 != 2\n1 failed\n"})
+	r.config.Dialects.Setting, r.config.Yes = "blocks", true
+	const command = "mkdir .cache; echo TAG > .cache/CACHEDIR.TAG; touch .cache/ids; cat out; exit 1"
+	r.run(event.Done, text("go"), say("```sh run\n"+command+"\n```"), say("ok"))
+	r.has(r.newest(), "[Lines 1-200 of 204 are left out", "offset 1.]\nFAILURES\ntest_a\nE  1 != 2\n1 failed", "Created .cache/.")
+	r.lacks(r.newest(), "50%", "TAG", "ids")
+}
+
 func TestAFailureBringsTheDefinitionsThatItPointsAt(t *testing.T) {
 	for output, want := range map[string]string{
 		"tests/test_number.py:5: AssertionError":           ordinal,
+		"--- FAIL: test_third (0.00s)":                     ordinal,
+		"FAILED tests/test_number.py::test_third[3] - no":  ordinal,
 		`File "src/words/number.py", line 7, in suffix_of`: suffixOf,
 		`File "src/words/number.py", line 2, in ordinal`:   suffixOf,
 		"at round(number.py:12)":                           "    def round(self, value):\n        return value // 10",

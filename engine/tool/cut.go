@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -47,7 +49,7 @@ func Clip(text string, size int) string {
 	return text[:size]
 }
 
-// Cut fits output into the request's budget by leaving out its middle, and says
+// Cut fits output into the request's budget by leaving out its middle and a test run's progress, and says
 // how to read that. full is empty when nothing was left out.
 func (r Request) Cut(output string) (view, full string) {
 	if len(output) <= r.Budget {
@@ -57,16 +59,39 @@ func (r Request) Cut(output string) (view, full string) {
 	for scanner := Lines(strings.NewReader(output)); scanner.Scan(); {
 		lines = append(lines, scanner.Text())
 	}
-	head, tail, used := 0, len(lines), 0
-	for used+len(lines[head]) <= r.Budget*2/3 {
+	gap := func(from, to int) string {
+		const format = "[Lines %d-%d of %d are left out. To read them, call read_file with path %s%s and offset %[1]d.]\n"
+		return fmt.Sprintf(format, from+1, to, len(lines), ResultScheme, r.ID)
+	}
+	start := progressLines(lines)
+	if start > 0 {
+		view = gap(0, start)
+	}
+	head, tail, used := start, len(lines), 0
+	for head < tail && used+len(lines[head]) <= r.Budget*2/3 {
 		used += len(lines[head])
 		head++
 	}
-	for used+len(lines[tail-1]) <= r.Budget {
+	for head < tail && used+len(lines[tail-1]) <= r.Budget {
 		used += len(lines[tail-1])
 		tail--
 	}
-	gap := fmt.Sprintf("\n[Lines %d-%d of %d are left out. To read them, call read_file with path %s%s and offset %d.]\n",
-		head+1, tail, len(lines), ResultScheme, r.ID, head+1)
-	return strings.Join(lines[:head], "") + gap + strings.Join(lines[tail:], ""), output
+	if view += strings.Join(lines[start:head], ""); head < tail {
+		view += "\n" + gap(head, tail)
+	}
+	return view + strings.Join(lines[tail:], ""), output
+}
+
+// progress ends each line that pytest prints before it says what failed.
+var progress = regexp.MustCompile(`\[ *\d+%\]\s*$`)
+
+// progressLines counts the lines up to the last of progress, if there are several and some output follows.
+func progressLines(lines []string) int {
+	const several = 3
+	for i, line := range slices.Backward(lines) {
+		if progress.MatchString(line) && several <= i+1 && i+several < len(lines) {
+			return i + 1
+		}
+	}
+	return 0
 }

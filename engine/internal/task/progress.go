@@ -2,6 +2,7 @@ package task
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 
 	"cinch/engine/event"
@@ -21,6 +22,9 @@ type Progress struct {
 	// tries holds what each call gave since the last change, by its key.
 	tries map[string]try
 }
+
+// incidental is what differs between two runs of the same tests: a time, an address, or where the whole output is kept.
+var incidental = regexp.MustCompile(`\d+\.\d+ ?m?s\b|0x[0-9a-f]{6,}|result://\w+`)
 
 type try struct {
 	outcome string
@@ -63,7 +67,8 @@ func (p *Progress) note(call *Call, result event.Result) {
 	}
 	p.Repeated = earlier.times > 0 && earlier.outcome == now.outcome && job == ""
 	if now.exited {
-		p.Unmended, p.lastFailure = p.lastFailure == key+result.View && earlier.times == 0, key+result.View
+		failure := key + incidental.ReplaceAllString(string(result.Data), "")
+		p.Unmended, p.lastFailure = p.lastFailure == failure && earlier.times == 0, failure
 	}
 	// The same edit can be made again only after it was taken back.
 	goesRound := call.Tool == "edit_file" && result.Success && slices.Contains(p.edits, key)

@@ -84,7 +84,7 @@ func (t *Tracker) changeOf(d delta) Change {
 	return change
 }
 
-// wholeFolder lists the files of a folder that came or went. One with none, or with many, is listed itself.
+// wholeFolder lists the files of a folder that came or went. One with none or with many, or a tool's new cache, is listed itself.
 func (t *Tracker) wholeFolder(deltas []delta) (changes []Change) {
 	folder := deltas[0]
 	// A file may have taken its place, or given it its own.
@@ -97,7 +97,8 @@ func (t *Tracker) wholeFolder(deltas []delta) (changes []Change) {
 		changes = append(changes, t.changeOf(file))
 	}
 	files := slices.DeleteFunc(slices.Clone(deltas[1:]), func(d delta) bool { return d.before.isFolder() || d.after.isFolder() })
-	if len(files) == 0 || len(files) > mostInFolder {
+	isCache := slices.ContainsFunc(files, func(d delta) bool { return d.before == nil && d.path == folder.path+"/"+cacheTag })
+	if len(files) == 0 || len(files) > mostInFolder || isCache {
 		files = []delta{folder}
 	}
 	for _, file := range files {

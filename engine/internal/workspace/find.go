@@ -90,12 +90,13 @@ func Named(workspace, text string, limit int) (files []string) {
 // Alluded finds the files that a text gives only by a name which no other file has, or at the top by a name
 // without its suffix, in any letter case: "changelog" for CHANGELOG.md.
 func Alluded(workspace, text string) (files []string) {
-	const looked = 2000
+	// A shorter stem is a word by chance, as "go" is of go.mod.
+	const looked, shortestStem = 2000, 3
 	byName := map[string][]string{}
 	for _, file := range Files(workspace, looked) {
 		name := strings.ToLower(path.Base(file))
 		if stem := strings.TrimSuffix(name, path.Ext(name)); path.Ext(name) != "" {
-			if byName[name] = append(byName[name], file); path.Dir(file) == "." {
+			if byName[name] = append(byName[name], file); path.Dir(file) == "." && len(stem) >= shortestStem {
 				byName[stem] = append(byName[stem], file)
 			}
 		}
@@ -108,7 +109,8 @@ func Alluded(workspace, text string) (files []string) {
 	return files
 }
 
-// Sample is one file that stands for the others of a folder which a text names. It is empty unless most are of one kind.
+// Sample is one file that stands for the others of a folder which a text names. It is empty unless most are of one kind
+// that is not source, whose first lines would tell nothing.
 func Sample(workspace, text string) string {
 	const looked = 30
 	for folder, info := range mentioned(workspace, text) {
@@ -118,7 +120,7 @@ func Sample(workspace, text string) string {
 		files := FilesBelow(workspace, filepath.ToSlash(folder), looked)
 		for _, file := range files {
 			kind := slices.DeleteFunc(slices.Clone(files), func(other string) bool { return path.Ext(other) != path.Ext(file) })
-			if len(kind) > 1 && 3*len(kind) >= 2*len(files) {
+			if len(kind) > 1 && 3*len(kind) >= 2*len(files) && !isSource(file) {
 				return file
 			}
 		}

@@ -169,9 +169,11 @@ func (s *scan) isWorthRecording(folder string, was *Entry) bool {
 	return isWithin(folder, mostIgnoredPaths)
 }
 
+const cacheTag = "CACHEDIR.TAG"
+
 // holdsPackages knows a folder that a tool can make again by the marks that those tools leave.
 func holdsPackages(folder string) bool {
-	return filepath.Base(folder) == "node_modules" || slices.ContainsFunc([]string{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta"}, func(mark string) bool {
+	return filepath.Base(folder) == "node_modules" || slices.ContainsFunc([]string{cacheTag, "pyvenv.cfg", "conda-meta"}, func(mark string) bool {
 		_, err := os.Lstat(filepath.Join(folder, mark))
 		return err == nil
 	})
