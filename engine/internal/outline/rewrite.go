@@ -17,9 +17,11 @@ type Rewrite struct {
 // lacks, or if the file has no single function of that name. Comments, decorators and a docstring stay unless the code has its own.
 func Rewritten(file, text, code string) (rewrite Rewrite, ok bool) {
 	text, code = strings.ReplaceAll(text, "\r\n", "\n"), strings.Trim(code, "\n")
-	// A small model indents Go with spaces, which would change every line and pass for a fix.
-	if formatted, err := format.Source([]byte(code)); languageOf(file) == "go" && err == nil {
-		code = string(formatted)
+	if languageOf(file) == "go" {
+		// A small model indents Go with spaces, which would change every line and pass for a fix.
+		if formatted, err := format.Source([]byte(code)); err == nil {
+			code = string(formatted)
+		}
 	}
 	functions := slices.DeleteFunc(Of(file, code), func(d Definition) bool { return !d.Function })
 	if len(functions) != 1 || strings.HasSuffix(strings.TrimSpace(code), ":") {
