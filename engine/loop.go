@@ -66,7 +66,7 @@ func (s *Session) advance(ctx context.Context) (*event.End, error) {
 	case task.Checking:
 		return nil, commit(ctx, s.state.Calls.New(builtin.ShellCall(terms.Check, event.ByCheck))...)
 	case task.Choosing:
-		events, err := s.decider.Choose(ctx, s.config.Skills)
+		events, err := s.decider.Choose(ctx, s.config.Skills, s.scout.Likeness)
 		return nil, cmp.Or(err, commit(ctx, events...))
 	}
 	if work := flows.Work(ctx); len(work) > 0 {

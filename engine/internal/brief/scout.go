@@ -37,21 +37,12 @@ func (s *Scout) Work(ctx context.Context) []event.Body {
 	if t.Lead.Failure == nil && len(t.Lead.Undefined) > 0 {
 		return s.State.Calls.New(searchFor(t.Lead.Undefined))
 	}
-	isGuided := len(t.Bound) > 0 || len(workspace.Named(s.World.Workspace, t.Request, 1)) > 0
-	if t.Lead.Failure == nil && isGuided {
-		return nil
-	}
-	code, err := s.World.Code(ctx)
-	if err != nil || code.Empty() {
-		return nil
-	}
-	room := prompt.CodeBudget(s.State.Frame.Window, s.Speed(ctx))
 	var found []codemap.Found
 	var lines []codemap.Line
-	if failure := t.Lead.Failure; failure != nil {
+	if failure := t.Lead.Failure; failure == nil {
+		found, lines = s.relevant(ctx)
+	} else if code, room, ok := s.look(ctx); ok {
 		found = code.Suspects(t.Request, cmp.Or(failure.Full, failure.View), room)
-	} else {
-		found, lines = code.Relevant(t.Request, room, func(texts []string) []float64 { return s.World.Shelf.Likeness(ctx, t.Request, texts) })
 	}
 	calls := searchesFor(slices.DeleteFunc(lines, func(line codemap.Line) bool { return s.State.Conversation.Holds(line.Text) }))
 	// The best comes last, where a small model looks.
@@ -61,6 +52,36 @@ func (s *Scout) Work(ctx context.Context) []event.Body {
 		}
 	}
 	return s.State.Calls.New(calls...)
+}
+
+// Likeness is that of the code which is nearest to the request, on the scale of the library's skills. It is 0 if none is near.
+func (s *Scout) Likeness(ctx context.Context) (likeness float64) {
+	found, _ := s.relevant(ctx)
+	for _, f := range found {
+		likeness = max(likeness, f.Likeness)
+	}
+	return likeness
+}
+
+// relevant finds nothing for a task that a skill or a named file guides.
+func (s *Scout) relevant(ctx context.Context) ([]codemap.Found, []codemap.Line) {
+	t := &s.State.Task
+	if len(t.Bound) > 0 || len(workspace.Named(s.World.Workspace, t.Request, 1)) > 0 {
+		return nil, nil
+	}
+	code, room, ok := s.look(ctx)
+	if !ok {
+		return nil, nil
+	}
+	return code.Relevant(t.Request, room, func(texts []string) []float64 { return s.World.Shelf.Likeness(ctx, t.Request, texts) })
+}
+
+func (s *Scout) look(ctx context.Context) (code codemap.Code, room int, ok bool) {
+	code, err := s.World.Code(ctx)
+	if err != nil || code.Empty() {
+		return code, 0, false
+	}
+	return code, prompt.CodeBudget(s.State.Frame.Window, s.Speed(ctx)), true
 }
 
 // searchesFor has a search for each file, whose hits name the definitions around them.

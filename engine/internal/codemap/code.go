@@ -25,6 +25,8 @@ type Found struct {
 	Path string
 	outline.Definition
 	Text string
+	// Likeness is to the request, if it was found for one.
+	Likeness float64
 
 	score float64
 }

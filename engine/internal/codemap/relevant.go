@@ -70,8 +70,9 @@ func (c Code) nearest(request string, q query, sources []source, room int, liken
 	}
 	top, isAbout := found[0].score, false
 	for i, like := range likeness(gists) {
-		found[i].score = found[i].score/top + likenessWeight*like*weight(found[i].Path)
-		isAbout = isAbout || like*weight(found[i].Path) >= enoughLikeness || i < most && shares[found[i].Path+found[i].Name] >= enoughShare
+		found[i].Likeness = like * weight(found[i].Path)
+		found[i].score = found[i].score/top + likenessWeight*found[i].Likeness
+		isAbout = isAbout || found[i].Likeness >= enoughLikeness || i < most && shares[found[i].Path+found[i].Name] >= enoughShare
 	}
 	if !isAbout {
 		return nil

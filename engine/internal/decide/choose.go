@@ -17,13 +17,16 @@ import (
 const shownCandidates = 5
 
 // Choose looks for the task's skill. It is a step of its own, because a small model left alone does not load skills.
-// Search decides the clear cases, and the model only those in between.
-func (d *Decider) Choose(ctx context.Context, library *skills.Library) ([]event.Body, error) {
+// Search decides the clear cases, and the model only those in between. codeLikeness rates the workspace's code for the request.
+func (d *Decider) Choose(ctx context.Context, library *skills.Library, codeLikeness func(context.Context) float64) ([]event.Body, error) {
 	d.Live(event.Live{Phase: event.Choosing})
 	began := time.Now()
 	results, err := library.Search(ctx, skills.Query{Text: d.State.Task.Request, Limit: shownCandidates, Whole: true})
 	if err != nil {
 		return nil, err
+	}
+	if results.Verdict == skills.ClearWinner && isOutdone(ctx, library, results.Hits[0], codeLikeness) {
+		results.Verdict, results.Contenders = skills.Weak, 1
 	}
 	choice := event.Choice{How: event.NothingFits, Candidates: builtin.Candidates(results.Hits)}
 	switch results.Verdict {
@@ -49,6 +52,12 @@ func (d *Decider) Choose(ctx context.Context, library *skills.Library) ([]event.
 		events = append(events, d.State.Calls.New(builtin.SelectCall(choice.Skill, event.ByHarness))...)
 	}
 	return events, nil
+}
+
+// isOutdone is true where the workspace's code is nearer to the request than a skill that the user did not put forward.
+// Among thousands of skills, one often shares the words of a question about the code.
+func isOutdone(ctx context.Context, library *skills.Library, hit skills.Hit, codeLikeness func(context.Context) float64) bool {
+	return hit.State != skills.Pinned && !library.Own(hit.Skill) && hit.Likeness > 0 && codeLikeness(ctx) > hit.Likeness
 }
 
 func (d *Decider) pick(ctx context.Context, candidates []event.Candidate) (event.How, string, error) {
