@@ -69,12 +69,15 @@ func glance(root, request string) []event.Call {
 	return calls
 }
 
-func searchFor(names []string) event.Call {
+func searchFor(names []string) event.Call { return builtin.SearchCall(`\b`+anyOf(names)+`\b`, "") }
+
+// anyOf is a pattern for one of some texts, each as it is written.
+func anyOf(texts []string) string {
 	var quoted []string
-	for _, name := range names {
-		quoted = append(quoted, regexp.QuoteMeta(name))
+	for _, text := range texts {
+		quoted = append(quoted, regexp.QuoteMeta(text))
 	}
-	return builtin.SearchCall(`\b(`+strings.Join(quoted, "|")+`)\b`, "")
+	return "(" + strings.Join(quoted, "|") + ")"
 }
 
 var (

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -37,12 +36,16 @@ func (s *Scout) Work(ctx context.Context) []event.Body {
 	if t.Lead.Failure == nil && len(t.Lead.Undefined) > 0 {
 		return s.State.Calls.New(searchFor(t.Lead.Undefined))
 	}
+	code, room, ok := s.look(ctx)
+	if !ok {
+		return nil
+	}
 	var found []codemap.Found
 	var lines []codemap.Line
-	if failure := t.Lead.Failure; failure == nil {
-		found, lines = s.relevant(ctx)
-	} else if code, room, ok := s.look(ctx); ok {
+	if failure := t.Lead.Failure; failure != nil {
 		found = code.Suspects(t.Request, cmp.Or(failure.Full, failure.View), room)
+	} else {
+		found, lines = code.Relevant(t.Request, room, s.toRequest(ctx))
 	}
 	calls := searchesFor(slices.DeleteFunc(lines, func(line codemap.Line) bool { return s.State.Conversation.Holds(line.Text) }))
 	// The best comes last, where a small model looks.
@@ -55,28 +58,24 @@ func (s *Scout) Work(ctx context.Context) []event.Body {
 }
 
 // Likeness is that of the code which is nearest to the request, on the scale of the library's skills. It is 0 if none is near.
-func (s *Scout) Likeness(ctx context.Context) (likeness float64) {
-	found, _ := s.relevant(ctx)
-	for _, f := range found {
-		likeness = max(likeness, f.Likeness)
-	}
-	return likeness
-}
-
-// relevant finds nothing for a task that a skill or a named file guides.
-func (s *Scout) relevant(ctx context.Context) ([]codemap.Found, []codemap.Line) {
-	t := &s.State.Task
-	if len(t.Bound) > 0 || len(workspace.Named(s.World.Workspace, t.Request, 1)) > 0 {
-		return nil, nil
-	}
+func (s *Scout) Likeness(ctx context.Context) float64 {
 	code, room, ok := s.look(ctx)
 	if !ok {
-		return nil, nil
+		return 0
 	}
-	return code.Relevant(t.Request, room, func(texts []string) []float64 { return s.World.Shelf.Likeness(ctx, t.Request, texts) })
+	return code.BestLikeness(s.State.Task.Request, room, s.toRequest(ctx))
 }
 
+func (s *Scout) toRequest(ctx context.Context) codemap.Likeness {
+	return func(texts []string) []float64 { return s.World.Shelf.Likeness(ctx, s.State.Task.Request, texts) }
+}
+
+// look finds no code for a task that a skill or a named file guides, until a command fails.
 func (s *Scout) look(ctx context.Context) (code codemap.Code, room int, ok bool) {
+	t := &s.State.Task
+	if t.Lead.Failure == nil && (len(t.Bound) > 0 || len(workspace.Named(s.World.Workspace, t.Request, 1)) > 0) {
+		return code, 0, false
+	}
 	code, err := s.World.Code(ctx)
 	if err != nil || code.Empty() {
 		return code, 0, false
@@ -86,12 +85,12 @@ func (s *Scout) look(ctx context.Context) (code codemap.Code, room int, ok bool)
 
 // searchesFor has a search for each file, whose hits name the definitions around them.
 func searchesFor(lines []codemap.Line) (calls []event.Call) {
-	quoted := map[string][]string{}
+	texts := map[string][]string{}
 	for _, line := range lines {
-		quoted[line.Path] = append(quoted[line.Path], regexp.QuoteMeta(line.Text))
+		texts[line.Path] = append(texts[line.Path], line.Text)
 	}
-	for _, path := range slices.Sorted(maps.Keys(quoted)) {
-		calls = append(calls, builtin.SearchCall(`^\s*(`+strings.Join(quoted[path], "|")+`)\s*$`, path))
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		calls = append(calls, builtin.SearchCall(`^\s*`+anyOf(texts[path])+`\s*$`, path))
 	}
 	return calls
 }

@@ -25,10 +25,10 @@ type Found struct {
 	Path string
 	outline.Definition
 	Text string
-	// Likeness is to the request, if it was found for one.
-	Likeness float64
 
 	score float64
+	// likeness is to the request, if it was found for one.
+	likeness float64
 }
 
 func (f Found) is(other Found) bool { return f.Path == other.Path && f.Line == other.Line }

@@ -43,10 +43,9 @@ type Likeness func(texts []string) []float64
 // Relevant finds the whole definitions that a request is about and a few lines from elsewhere, within room.
 // There are none for a request about something else.
 func (c Code) Relevant(request string, room int, likeness Likeness) ([]Found, []Line) {
-	const lineShare = 8
 	q := queryOf(request)
 	sources := c.promising(&q)
-	found := c.nearest(request, q, sources, room-room/lineShare, likeness)
+	found := c.nearest(request, q, sources, room, likeness)
 	if len(found) == 0 {
 		return nil, nil
 	}
@@ -56,10 +55,23 @@ func (c Code) Relevant(request string, room int, likeness Likeness) ([]Found, []
 	return found, tellingLines(q, sources, found, room, likeness)
 }
 
+// BestLikeness is the highest among the definitions that Relevant finds, or 0 if there are none.
+func (c Code) BestLikeness(request string, room int, likeness Likeness) (best float64) {
+	q := queryOf(request)
+	sources := c.promising(&q)
+	for _, f := range c.nearest(request, q, sources, room, likeness) {
+		best = max(best, f.likeness)
+	}
+	return best
+}
+
+// nearest leaves a share of room for lines.
 func (c Code) nearest(request string, q query, sources []source, room int, likeness Likeness) []Found {
 	// Embedding a definition takes about as long as a small model takes to read one token, so many are compared.
 	const compared, likenessWeight, most, share = 120, 8, 6, 0.6
 	const enoughShare, enoughLikeness = 0.45, 0.25
+	const lineShare = 8
+	room -= room / lineShare
 	found, shares := c.matching(request, q, sources, room)
 	if found = found[:min(len(found), compared)]; len(found) == 0 {
 		return nil
@@ -70,9 +82,9 @@ func (c Code) nearest(request string, q query, sources []source, room int, liken
 	}
 	top, isAbout := found[0].score, false
 	for i, like := range likeness(gists) {
-		found[i].Likeness = like * weight(found[i].Path)
-		found[i].score = found[i].score/top + likenessWeight*found[i].Likeness
-		isAbout = isAbout || found[i].Likeness >= enoughLikeness || i < most && shares[found[i].Path+found[i].Name] >= enoughShare
+		found[i].likeness = like * weight(found[i].Path)
+		found[i].score = found[i].score/top + likenessWeight*found[i].likeness
+		isAbout = isAbout || found[i].likeness >= enoughLikeness || i < most && shares[found[i].Path+found[i].Name] >= enoughShare
 	}
 	if !isAbout {
 		return nil

@@ -39,7 +39,10 @@ func (c Code) failureIn(output string) failure {
 	// A check in a shared helper is reported at the helper's line, so the test is known only by its name.
 	for _, test := range c.testsNamed(output) {
 		if !slices.ContainsFunc(f.tests, test.is) {
-			f.tests, f.code, f.testFiles[test.Path] = append(f.tests, test), append(f.code, test.Text), c.read(test.Path)
+			f.tests, f.code = append(f.tests, test), append(f.code, test.Text)
+		}
+		if _, isRead := f.testFiles[test.Path]; !isRead {
+			f.testFiles[test.Path] = c.read(test.Path)
 		}
 	}
 	// With no test to start from, the fault may still be in what a traced function calls.

@@ -14,8 +14,11 @@ var (
 
 // Entangled names what else would go with a definition's lines. It is empty if they are the definition's alone.
 func Entangled(file, text string, d Definition) string {
-	language := languageOf(file)
-	for _, other := range Of(file, text) {
+	return entangled(languageOf(file), text, Of(file, text), d)
+}
+
+func entangled(language, text string, definitions []Definition, d Definition) string {
+	for _, other := range definitions {
 		isInner := strings.HasPrefix(other.Name, d.Name+".") && other.Line >= d.Line && other.Last <= d.Last
 		// A class in Python has no line of its own to end on.
 		sharesEnd := other.Last == d.Line || other.Last == d.Last

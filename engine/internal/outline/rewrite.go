@@ -41,7 +41,7 @@ func Rewritten(file, text, code string) (rewrite Rewrite, ok bool) {
 		return rewrite, false
 	}
 	old := named[0]
-	if !old.Function || Entangled(file, text, old) != "" || !hasAll(oldLines, slices.Concat(lines[:fresh.First-1], lines[fresh.Last:])) {
+	if !old.Function || entangled(languageOf(file), text, definitions, old) != "" || !hasAll(oldLines, slices.Concat(lines[:fresh.First-1], lines[fresh.Last:])) {
 		return rewrite, false
 	}
 	rewrite = Rewrite{First: old.Line, Last: old.Last}
